@@ -1,0 +1,80 @@
+// Compiles src/ into dist/: the library with tsc, and the command as a bundle.
+import { execFileSync } from 'node:child_process';
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+/** These load files of their own at run time. */
+const UNBUNDLED = ['ink', 'react', 'node-pty'];
+/** Lets a bundled CommonJS package load Node's own modules. */
+const REQUIRE = `import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);`;
+
+const BUNDLING = {
+  outdir: 'dist/bin',
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  sourcemap: 'external',
+  sourcesContent: false,
+  metafile: true,
+  logLevel: 'warning',
+};
+
+function compile() {
+  const tsc = createRequire(import.meta.url).resolve('typescript/bin/tsc');
+  execFileSync(process.execPath, [tsc], { stdio: 'inherit' });
+}
+
+/** Node takes longer to find a thousand small modules than to run them. Each command loads only its own chunks. */
+function bundleProgram() {
+  return build({
+    ...BUNDLING,
+    entryPoints: { program: 'src/cli/program.ts', 'sample-agent': 'src/cli/demo/sample-agent.ts' },
+    format: 'esm',
+    splitting: true,
+    outExtension: { '.js': '.mjs' },
+    external: UNBUNDLED,
+    // Its ES modules, from which unused operators can be left out.
+    alias: { rxjs: './node_modules/rxjs/dist/esm/index.js' },
+    banner: { js: REQUIRE },
+  });
+}
+
+/** CommonJS, because starting Node's loader for ES modules would be a third of what `batty hook` adds. */
+function bundleEntry() {
+  writeFileSync('dist/bin/package.json', '{ "type": "commonjs" }\n');
+  const toProgram = () => ({ path: './program.mjs', external: true });
+  return build({
+    ...BUNDLING,
+    entryPoints: { batty: 'src/cli/main.ts' },
+    format: 'cjs',
+    plugins: [
+      { name: 'program', setup: ({ onResolve }) => onResolve({ filter: /\/program\.js$/ }, toProgram) },
+    ],
+  });
+}
+
+function licencesOf({ inputs }) {
+  const folders = new Set(
+    Object.keys(inputs).flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []),
+  );
+  return [...folders].sort().map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
+    const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
+    return `${name} ${version} (${license})\n\n${file ? readFileSync(`${folder}/${file}`, 'utf8') : ''}`;
+  });
+}
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+rmSync('dist', { recursive: true, force: true });
+try {
+  compile();
+  writeFileSync('dist/bin/licences.txt', licencesOf((await bundleProgram()).metafile).join('\n\n'));
+  await bundleEntry();
+  chmodSync('dist/bin/batty.js', 0o755);
+} catch {
+  // Both tools have printed their errors.
+  rmSync('dist', { recursive: true, force: true });
+  process.exit(1);
+}
