@@ -1,0 +1,6 @@
+import { fileURLToPath } from 'node:url';
+
+/** The path of a file that ships with batty. This module lies two folders deep, both compiled and bundled. */
+export function packageFile(path: string): string {
+  return fileURLToPath(new URL(`../../${path}`, import.meta.url));
+}

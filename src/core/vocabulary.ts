@@ -1,0 +1,72 @@
+export const STATES = [
+  'working',
+  'idle',
+  'draft',
+  'prompt',
+  'limited',
+  'error',
+  'exited',
+  'unknown',
+] as const;
+export type State = (typeof STATES)[number];
+
+export const PROMPT_KINDS = [
+  'confirm',
+  'command',
+  'edit',
+  'plan',
+  'trust',
+  'question',
+  'secret',
+  'other',
+] as const;
+export type PromptKind = (typeof PROMPT_KINDS)[number];
+
+/** A state, or `prompt:<kind>`. */
+export const LABELS: readonly string[] = [...STATES, ...PROMPT_KINDS.map((kind) => `prompt:${kind}`)];
+
+export const POLICIES = ['observe', 'suggest', 'act'] as const;
+export type Policy = (typeof POLICIES)[number];
+
+/** The built-in agents. `shell` stands for every other program. */
+export const AGENTS = ['claude', 'codex', 'gemini', 'opencode', 'copilot', 'aider', 'shell'] as const;
+
+/** The events that a person hears about. */
+export const NOTICES = [
+  'ESCALATED',
+  'SUGGESTED',
+  'WORKER_IDLE',
+  'UNCOMMITTED_WORK',
+  'PROMPT_PENDING',
+  'WORKER_STUCK',
+  'WORKER_ERROR',
+  'WORKER_LIMITED',
+  'HIGH_CONTEXT',
+  'MANY_SUBAGENTS',
+  'BACKEND_ERROR',
+  'MESSAGE_FAILED',
+  'WORKER_DONE',
+  'TASK_RELEASED',
+  'WORKER_MAX_TASKS',
+  'REVIEW_FAILED',
+  'MERGE_FAILED',
+  'ALL_DONE',
+] as const;
+
+/** The events that a conductor can ask for. */
+export const CONDUCTOR_EVENTS = [
+  ...NOTICES,
+  'WORKER_ATTACHED',
+  'WORKER_EXITED',
+  'STATE_CHANGED',
+  'PROMPT_DETECTED',
+  'AUTO_ANSWERED',
+  'WORKER_STALE',
+  'NUDGED',
+  'TASK_ASSIGNED',
+  'WORKER_REUSED',
+  'WORKER_RETIRING',
+  'REVIEW_PASSED',
+  'ALL_REVIEWED',
+  'MERGED',
+] as const;
