@@ -1,0 +1,72 @@
+import { printable, shorten } from '../core/text.js';
+import type { Danger } from './dangers.js';
+import { type Ruling, strictest, type ToolPolicy, type Verdict, type Workplace } from './ruling.js';
+import { shown } from './shell/marks.js';
+
+const MAX_SUBJECT_CHARS = 100;
+
+/** Collects the findings on one request, and keeps the strictest. */
+export class Inquiry {
+  /** The entry of `allow_commands` for the command at hand. It does not cover redirections. */
+  permit: string | undefined;
+  /** Once a link is made, the file system no longer tells where a later path leads. */
+  hasLinked = false;
+  #isGuessing = false;
+  #ruling: Ruling | undefined;
+
+  constructor(
+    readonly policy: ToolPolicy,
+    readonly workplace: Workplace,
+  ) {}
+
+  get ruling(): Ruling {
+    return this.#ruling ?? { verdict: 'unlisted', reason: 'runs no command' };
+  }
+
+  get isGuessing(): boolean {
+    return this.#isGuessing;
+  }
+
+  allowed(ground: string, subject: string): void {
+    if (!this.#isGuessing) this.#keep('allowed', ground, subject);
+  }
+
+  /** Something that only `"*"` or a rule allows. */
+  unlisted(ground: string, subject: string, isCommand = false): void {
+    if (this.policy.allow_commands.includes('*')) this.allowed('allow_commands', '*');
+    else if (!this.#isGuessing)
+      this.#keep('unlisted', ground, subject, isCommand ? { missingEntry: shown(subject) } : {});
+  }
+
+  unclear(ground: string, subject: string): void {
+    if (!this.#isGuessing) this.alarming(ground, subject);
+  }
+
+  /** Unclear in a way that counts even in a guess. */
+  alarming(ground: string, subject: string): void {
+    this.#keep('unclear', ground, subject);
+  }
+
+  denied(ground: string, subject: string): void {
+    this.#keep('denied', ground, subject);
+  }
+
+  danger(name: Danger, subject: string): void {
+    if (!this.policy.lift_dangers.includes(name)) this.denied(`danger list (${name})`, subject);
+    else if (this.permit === undefined) this.unlisted(`lifted danger (${name})`, subject);
+  }
+
+  /** Judges words that are only suspected of being a command, so that only the worst findings count. */
+  guess(judge: () => void): void {
+    const wasGuessing = this.#isGuessing;
+    this.#isGuessing = true;
+    judge();
+    this.#isGuessing = wasGuessing;
+  }
+
+  #keep(verdict: Verdict, ground: string, subject: string, more: Partial<Ruling> = {}): void {
+    const reason = `${ground}: ${shorten(printable(shown(subject)), MAX_SUBJECT_CHARS)}`;
+    const ruling = { verdict, reason, ...more };
+    this.#ruling = strictest(this.#ruling ?? ruling, ruling);
+  }
+}

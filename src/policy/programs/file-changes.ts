@@ -1,0 +1,137 @@
+import { basename } from 'node:path';
+import { atHome, staysInside } from '../paths/locate.js';
+import { EVERY_FILE } from '../paths/places.js';
+import { judgeWrite } from '../paths/writes.js';
+import { oneOf } from '../regexes.js';
+import { ANY_TEXT, isGlob, shown } from '../shell/marks.js';
+import { parseArguments } from './arguments.js';
+import type { Call } from './call.js';
+
+const DELETES = oneOf('rm rmdir unlink trash rimraf del-cli shred srm');
+const CHANGES_OPERANDS =
+  oneOf(`touch tee truncate fallocate mkfifo sponge gzip gunzip bzip2 xz zstd dos2unix rename
+  n?vim? nano ed ex patch split csplit`);
+const EDITS_IN_PLACE = /^(?:perl|ruby|yq) (?:.* )?(?:-[a-z0]*i|--inplace)/;
+/** Modes that give others no right to write, and set no special bit. */
+const TAME_MODE = oneOf(String.raw`0?[4-7][0145][0145] [ugoa]*[+-][rxX]+ u\+[rwx]+ [ugoa]*-w`);
+const CHMOD_VERBOSITY = oneOf('-v -f -c --');
+/** `host:path` */
+const REMOTE = /^[^/]*:/;
+const SURELY_FOLDER = /\/$|^\/tmp$/;
+
+/** Judges a program whose job is to change files. False for any other. */
+export function judgeFileChanges(call: Call): boolean {
+  if (DELETES.test(call.program)) {
+    judgeDeletion(call);
+    return true;
+  }
+  const paths = writtenBy(call);
+  for (const path of paths ?? []) judgeWrite(atHome(path, call.inquiry.workplace), call);
+  return paths !== undefined;
+}
+
+function judgeDeletion(call: Call): void {
+  const parsed = parseArguments(call.args);
+  if (parsed.has('-r -R --recursive') || parsed.operands.some(sweepsFolder)) {
+    call.inquiry.danger('recursive-delete', call.line);
+  }
+  for (const path of parsed.operands) judgeWrite(path, call, 'delete');
+}
+
+/** `src/*` and `**` do what `-r` does. */
+function sweepsFolder(path: string): boolean {
+  return isGlob(path) && (EVERY_FILE.test(shown(basename(path))) || path.includes(ANY_TEXT + ANY_TEXT));
+}
+
+function writtenBy(call: Call): readonly string[] | undefined {
+  const { program, args, phrase } = call;
+  switch (program) {
+    case 'cp':
+    case 'mv':
+    case 'ln':
+    case 'install':
+      return judgeCopy(call);
+    case 'rsync':
+    case 'scp':
+      return judgeTransfer(call);
+    case 'chmod':
+      return judgeChmod(call);
+    case 'tar':
+      return judgeTar(call);
+    case 'mkdir': {
+      const parsed = parseArguments(args, '-m --mode');
+      judgeModes(parsed.values('-m --mode'), call);
+      return parsed.operands;
+    }
+    case 'zip': {
+      const parsed = parseArguments(args);
+      return parsed.has('-m --move') ? parsed.operands : parsed.operands.slice(0, 1);
+    }
+    case 'dd':
+      return args.filter((arg) => arg.startsWith('of=')).map((arg) => arg.slice('of='.length));
+    case 'sqlite3':
+    case 'duckdb':
+      return parseArguments(args).operands.slice(0, 1);
+    case 'uniq':
+      return parseArguments(args, '-f -s -w').operands.slice(1);
+    case 'xxd':
+      return parseArguments(args, '-l -s -c -g').operands.slice(1);
+    default:
+      if (EDITS_IN_PLACE.test(phrase)) return parseArguments(args, '-e -E').operands;
+      return CHANGES_OPERANDS.test(program) ? parseArguments(args).operands : undefined;
+  }
+}
+
+function judgeCopy(call: Call): string[] {
+  const { program, args, line, inquiry } = call;
+  const parsed = parseArguments(args, '-t -S -m --target-directory --suffix --mode');
+  const sources = [...parsed.operands];
+  const linksHere = program === 'ln' && sources.length === 1;
+  const target = parsed.values('-t --target-directory').at(-1) ?? (linksHere ? '.' : sources.pop()) ?? '.';
+  judgeModes(parsed.values('-m --mode'), call);
+  if (program === 'mv' && target === '/dev/null') inquiry.danger('outside-write', line);
+  if (parsed.has('-r -R -a --recursive --archive') && !sources.every((path) => staysInside(path, call))) {
+    inquiry.unlisted('copies a tree in', line);
+  }
+  // Moving changes the source, and a link is a way to change it later.
+  const touchesSources = program === 'mv' || program === 'ln' || parsed.has('-l -s --link --symbolic-link');
+  return [...landings(sources, target), ...(touchesSources ? sources : [])];
+}
+
+function judgeTransfer({ args, line, phrase, inquiry }: Call): string[] {
+  const { operands } = parseArguments(args, '-e -P -i --exclude');
+  const target = operands.at(-1) ?? '.';
+  // rsync's `-P` and `-i` take no value, so the last argument may be the target too.
+  if (REMOTE.test(target) || REMOTE.test(args.at(-1) ?? '')) inquiry.danger('upload', line);
+  if (/ --(?:del|remove)/.test(phrase)) inquiry.danger('recursive-delete', line);
+  return landings(operands.slice(0, -1), target);
+}
+
+/** The target may be a file, or a folder where each source keeps its name. */
+function landings(sources: readonly string[], target: string): string[] {
+  if (target.startsWith('/dev/') || sources.length === 0) return [target];
+  const inFolder = sources.map((source) => `${target}/${basename(source)}`);
+  return SURELY_FOLDER.test(target) ? inFolder : [target, ...inFolder];
+}
+
+function judgeChmod(call: Call): string[] {
+  const [mode = '', ...paths] = call.args.filter((arg) => !CHMOD_VERBOSITY.test(arg));
+  // Any other option, such as `-R`, counts as a mode that is not tame.
+  judgeModes([mode, ...paths.filter((path) => path.startsWith('-'))], call);
+  return paths;
+}
+
+function judgeModes(modes: readonly string[], { line, inquiry }: Call): void {
+  if (!modes.every((mode) => TAME_MODE.test(mode))) inquiry.danger('permissions', line);
+}
+
+function judgeTar({ args: [first = '', ...rest], line, inquiry }: Call): string[] {
+  // Its first options need no dash.
+  const parsed = parseArguments([first.replace(/^(?!-)/, '-'), ...rest], '-f -C --file --directory');
+  if (parsed.has('--remove-files')) inquiry.danger('recursive-delete', line);
+  if (parsed.has('-P -I --absolute-names --to-command --checkpoint-action --use-compress-program')) {
+    inquiry.unclear('may run or write anything', line);
+  }
+  if (parsed.has('-x --extract --get')) return ['.', ...parsed.values('-C --directory')];
+  return parsed.has('-t --list') ? [] : parsed.values('-f --file');
+}

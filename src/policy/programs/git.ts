@@ -1,0 +1,127 @@
+import { entered, staysInside } from '../paths/locate.js';
+import { judgeRead } from '../paths/reads.js';
+import { judgeWrite } from '../paths/writes.js';
+import { denyingEntry } from '../patterns.js';
+import { anyOf, oneOf } from '../regexes.js';
+import { isDynamic } from '../shell/marks.js';
+import { type Arguments, parseArguments, parseLeadingOptions } from './arguments.js';
+import { type Call, phraseOf } from './call.js';
+import { dangerOfGit } from './git-dangers.js';
+
+/** A call of git, seen from the folder that `-C` names. Its phrase starts at the subcommand. */
+interface GitCall extends Call {
+  readonly command: string;
+  readonly parsed: Arguments;
+}
+
+const GLOBAL_VALUED = '-C -c --git-dir --work-tree --namespace --config-env';
+const VALUED = new Map([
+  ['commit', '-m -F --message --file'],
+  ['grep', '-e'],
+  ['archive', '-o --output'],
+  ['format-patch', '-o --output --output-directory'],
+  ...['log', 'show', 'diff'].map((command) => [command, '-S -G --grep --output'] as const),
+]);
+
+const READS = oneOf(`status log diff show blame annotate shortlog describe grep rev-parse rev-list ls-files
+  ls-tree cat-file merge-base name-rev show-ref for-each-ref diff-tree check-ignore count-objects whatchanged
+  range-diff cherry version`);
+const LISTING_OPTION = anyOf([
+  /-[arvln]+|--(?:all|remotes|verbose|show-current|sort=\S+|format=\S+)/,
+  /(?:-l|--list|--contains|--merged|--no-merged) [^-\s]\S*|--(?:list|merged|no-merged)/,
+]);
+/** The subcommands that are safe in some forms only. */
+const SAFE_FORM = anyOf([
+  new RegExp(`^(?:branch|tag)(?: (?:${LISTING_OPTION.source}))*$`),
+  /^remote(?: -v| show \w+| get-url \w+)?$/,
+  /^stash (?:list|show)(?: |$)/,
+  /^(?:worktree list|submodule status)$/,
+  /^reflog(?: show| -n \d+| -\d+)*$/,
+  /^config(?: --global| --local)? (?:--get \S+|--list|-l|user\.\w+)$/,
+  /^(?:checkout -b|switch -c) \w\S*(?: \w\S*)?$/,
+  /^fetch(?: --all| --tags| \w[\w/-]*)*$/,
+]);
+
+const HARMLESS_SETTING =
+  /^(?:color\.\w+=|user\.(?:name|email)=|core\.(?:quotepath=|pager=cat$)|commit\.gpgsign=)/i;
+const RUNNING_OPTIONS =
+  '--upload-pack --receive-pack --exec --open-files-in-pager --extcmd --unsafe-paths --template';
+const RUNNING_FORM = anyOf([
+  /^submodule (?:.* )?foreach/,
+  /^bisect run/,
+  /^(?:rebase|difftool) (?:.* )?-\w*x/,
+  /^grep (?:.* )?-\w*O/,
+  /^clone (?:.* )?(?:-[uc]|--config)/,
+  / ext::/,
+]);
+
+const SHOWS_OPERANDS = oneOf('add commit diff show log blame annotate grep cat-file hash-object archive');
+/** The `HEAD:` of `HEAD:path`. A pathspec such as `:!path` leaves a file out. */
+const REVISION = /^[^:]*:(?![!^(])/;
+
+/** Judges a call of git, and gives its entry on the safe list. */
+export function judgeGit(call: Call): string | undefined {
+  const { inquiry } = call;
+  const global = parseLeadingOptions(call.args, GLOBAL_VALUED);
+  const [command = '', ...args] = global.operands;
+  const git = {
+    ...call,
+    command,
+    args,
+    parsed: parseArguments(args, VALUED.get(command) ?? '--output'),
+    phrase: phraseOf(global.operands),
+    scope: global.values('-C').reduce((at, path) => entered(path, at, inquiry.workplace), call.scope),
+  };
+
+  // Options before the subcommand must not hide it from an entry such as `git push`.
+  const denial = denyingEntry(inquiry.policy.deny_commands, ['git', ...global.operands]);
+  if (denial !== undefined) inquiry.denied('deny_commands', denial);
+  const danger = dangerOfGit(command, args, git.parsed);
+  if (danger !== undefined) inquiry.danger(danger, call.line);
+
+  const messages = git.parsed.values('-m --message');
+  if (runsCommands(global, git) || call.args.some((arg) => isDynamic(arg) && !messages.includes(arg))) {
+    inquiry.unclear('cannot tell what git does', call.line);
+    inquiry.suspect([...call.args, args.slice(1).join(' ')], git.scope);
+  }
+  judgePaths(git);
+  if (call.phrase === 'git --version') return call.phrase;
+  return isSafe(git) ? `git ${command}` : undefined;
+}
+
+function runsCommands(global: Arguments, { parsed, phrase }: GitCall): boolean {
+  return (
+    global.values('-c').some((setting) => !HARMLESS_SETTING.test(setting)) ||
+    global.has('--git-dir --work-tree --config-env --exec-path') ||
+    parsed.has(RUNNING_OPTIONS) ||
+    RUNNING_FORM.test(phrase)
+  );
+}
+
+function judgePaths(git: GitCall): void {
+  const { command, parsed } = git;
+  if (SHOWS_OPERANDS.test(command)) {
+    const startsWithPattern = command === 'grep' && !parsed.has('-e');
+    for (const path of [...parsed.operands.slice(startsWithPattern ? 1 : 0), ...parsed.values('-F --file')]) {
+      judgeRead(path.replace(REVISION, '') || '.', git, parsed.has('--no-index'));
+    }
+  }
+  for (const path of [...parsed.values('-o --output --output-directory'), ...writtenOperands(git)])
+    judgeWrite(path, git);
+  const changesRepository = !READS.test(command) && !SAFE_FORM.test(git.phrase);
+  if (changesRepository && !staysInside('.', git)) judgeWrite('.', git);
+}
+
+function writtenOperands({ command, parsed }: GitCall): readonly string[] {
+  if (command === 'clone' || command === 'worktree') return parsed.operands.slice(1);
+  return ['rm', 'mv', 'init'].includes(command) && !parsed.has('--cached') ? parsed.operands : [];
+}
+
+function isSafe(git: GitCall): boolean {
+  const { command, parsed, phrase } = git;
+  if (READS.test(command)) return !parsed.has('--ext-diff');
+  if (!staysInside('.', git)) return false;
+  if (command === 'commit') return !parsed.has('--amend --no-verify -n');
+  if (command === 'add') return !parsed.has('-f --force');
+  return SAFE_FORM.test(phrase);
+}

@@ -1,0 +1,85 @@
+import { basename } from 'node:path';
+import { staysInside } from '../paths/locate.js';
+import { allowingEntry, denyingEntry } from '../patterns.js';
+import { anyOf } from '../regexes.js';
+import type { Context, Route } from '../shell/inquiry.js';
+import { isDynamic, isLiteral } from '../shell/marks.js';
+import type { Scope } from '../shell/scope.js';
+import { judgeBuiltin } from './builtins.js';
+import { type Call, phraseOf } from './call.js';
+import { judgeDangers } from './danger-list.js';
+import { judgeFiles } from './files.js';
+import { judgeGit } from './git.js';
+import { guessAtArguments } from './guesses.js';
+import { judgeInlineCode } from './inline-code.js';
+import { isReader, safeEntry, takesAnyWord } from './safe-list.js';
+import { judgeSavedScript } from './saved-scripts.js';
+import { unwrap } from './wrappers.js';
+
+/** Where a program is what its name says. Anywhere else, `ls` could be a script of the agent's. */
+const TRUSTED_PATH = anyOf([
+  /^(?:\/usr|\/usr\/local|\/opt\/homebrew)?\/bin\/[^/]+$/,
+  /^(?:\.\/)?(?:node_modules\/\.bin|\.?venv\/bin|vendor\/bin)\/[^/]+$/,
+  /^(?:\.\/)?(?:gradlew|mvnw|bin\/(?:rails|rspec|rake))$/,
+]);
+/** Empty, with a space in it, or one of zsh's ways to look a program up. */
+const ODD_NAME = /^$|\s|^[=(]/;
+/** What comes before the path in `--config=path` and `-I/path`. */
+const OPTION_BEFORE_PATH = /^-[\w-]+=|^-\w(?=[/.])/;
+
+/** Judges one simple command and whatever it wraps, and tells what is known after it. */
+export function judgeCall(words: readonly string[], context: Context, route: Route): Scope {
+  const { scope, inquiry } = context;
+  const [path, ...args] = words;
+  if (path === undefined) return scope;
+  const program = basename(path).toLowerCase();
+  const line = [program, ...args].join(' ');
+  const call = { ...context, program, args, line, phrase: phraseOf([program, ...args]) };
+  inquiry.permit = allowingEntry(inquiry.policy.allow_commands, words) ?? route.permit;
+  judgeName(path, call);
+  judgeSavedScript(path, call);
+
+  const isTrusted = path === program || TRUSTED_PATH.test(path);
+  const after = judgeBuiltin(call);
+  if (after !== undefined || unwrap(call)) {
+    if (!isTrusted && inquiry.permit === undefined) inquiry.unlisted('not on the safe list', path);
+    // Only the shell's own `cd` moves it, and not a program of that name.
+    return path === program ? (after ?? scope) : scope;
+  }
+
+  const entry = program === 'git' ? judgeGit(call) : judgeProgram(call);
+  if (inquiry.permit !== undefined) inquiry.allowed('allow_commands', inquiry.permit);
+  else if (entry !== undefined && isTrusted) inquiry.allowed('safe list', entry);
+  else inquiry.unlisted('not on the safe list', words.join(' '), true);
+  if (entry === undefined && !route.isTail) guessAtArguments(call);
+  if (program === 'ln' && !route.isTail) inquiry.hasLinked = true;
+  return scope;
+}
+
+function judgeName(path: string, { program, args, line, scope, inquiry }: Call): void {
+  if (!isLiteral(path) || ODD_NAME.test(path)) {
+    if (scope.input.type === 'download') inquiry.danger('download-and-run', line);
+    inquiry.unclear('cannot tell which program runs', line);
+  }
+  for (const name of [program, basename(path)]) {
+    const denial = denyingEntry(inquiry.policy.deny_commands, [name, ...args]);
+    if (denial !== undefined) inquiry.denied('deny_commands', denial);
+  }
+}
+
+/** Judges what a program does, and gives its entry on the safe list. */
+function judgeProgram(call: Call): string | undefined {
+  const { program, args, line, inquiry } = call;
+  if (takesAnyWord(program)) return safeEntry(call);
+  judgeDangers(call);
+  judgeInlineCode(call);
+  const areFilesKnown = judgeFiles(call);
+  if (args.some(isDynamic)) inquiry.unclear('cannot be resolved', line);
+  return areFilesKnown || isReader(program) || keepsToProject(call) ? safeEntry(call) : undefined;
+}
+
+/** A build tool runs the code that it is pointed at, and writes next to it. */
+function keepsToProject(call: Call): boolean {
+  const paths = call.args.map((arg) => arg.replace(OPTION_BEFORE_PATH, ''));
+  return ['.', ...paths].every((path) => path === '/dev/null' || staysInside(path, call));
+}

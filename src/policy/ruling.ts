@@ -1,0 +1,46 @@
+/** The user's part of the tool policy, from `[policy]` in the config. */
+export interface ToolPolicy {
+  readonly allow_commands: readonly string[];
+  readonly deny_commands: readonly string[];
+  readonly allow_edits: readonly string[];
+  readonly deny_edits: readonly string[];
+  /** The entries of the built-in danger list that the user has switched off. */
+  readonly lift_dangers: readonly string[];
+}
+
+/** Where a worker acts. The file system is reached only through this. */
+export interface Workplace {
+  /** The worker's folder: absolute, with links resolved. */
+  readonly folder: string;
+  readonly home: string;
+  /**
+   * Where an absolute path leads, following each link and `..` in order as the kernel does.
+   * The path need not exist. Undefined if that cannot be told, as in a loop of links.
+   */
+  resolve(path: string): string | undefined;
+}
+
+/**
+ * - `allowed`: batty may approve it.
+ * - `unlisted`: nothing speaks against it, but it takes a rule of the user's.
+ * - `unclear`: it cannot be parsed or resolved. No rule may approve it.
+ * - `denied`: it is on a danger or deny list. No rule may approve it.
+ */
+export type Verdict = 'allowed' | 'unlisted' | 'unclear' | 'denied';
+
+export interface Ruling {
+  readonly verdict: Verdict;
+  readonly reason: string;
+  /** The simple command that is unlisted, where an entry in `allow_commands` would allow it. */
+  readonly missingEntry?: string;
+}
+
+const STRICTNESS: readonly Verdict[] = ['allowed', 'unlisted', 'unclear', 'denied'];
+
+/** The ruling on a whole, given those on its parts. Of equally strict ones, the first. */
+export function strictest(first: Ruling, ...others: readonly Ruling[]): Ruling {
+  return others.reduce(
+    (a, b) => (STRICTNESS.indexOf(b.verdict) > STRICTNESS.indexOf(a.verdict) ? b : a),
+    first,
+  );
+}

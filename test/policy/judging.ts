@@ -1,0 +1,27 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { judgeCommand } from '../../src/policy/judge-command.js';
+
+export const DEFAULTS = {
+  allow_commands: [],
+  deny_commands: [],
+  allow_edits: ['**'],
+  deny_edits: [],
+  lift_dangers: [],
+};
+export const ANYTHING = { allow_commands: ['*'] };
+
+/** A machine without links, which the tests never touch. */
+const IMAGINARY = { folder: '/home/dev/app', home: '/home/dev', resolve: (path) => resolve(path) };
+
+export function judge(command, settings = {}, workplace = IMAGINARY) {
+  return judgeCommand(command, { ...DEFAULTS, ...settings }, workplace);
+}
+
+/** The commands of a table in `commands/`. */
+export function table(name) {
+  return readFileSync(new URL(`commands/${name}.txt`, import.meta.url), 'utf8')
+    .split('\n')
+    .filter((line) => line !== '' && !line.startsWith('#'))
+    .map((line) => line.replaceAll('⏎', '\n'));
+}
