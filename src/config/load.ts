@@ -1,0 +1,104 @@
+import { existsSync } from 'node:fs';
+import { basename, relative } from 'node:path';
+import { parse, TomlError } from 'smol-toml';
+import { causeOf, UsageError } from '../core/errors.js';
+import type { Project } from '../core/project.js';
+import { decodeFile, excerpt } from '../core/text.js';
+import type { Policy } from '../core/vocabulary.js';
+import { readWholeFile } from '../core/whole-file.js';
+import { describeProblems, isTable, type Source } from './problems.js';
+import { type Config, configSchema, HEALTH } from './schema.js';
+
+/** What the command line may say about the config. */
+export interface ConfigChoice {
+  /** A file to read instead of `.batty/config.toml`. */
+  readonly config?: string | undefined;
+  /** Overrides `defaults.policy`. */
+  readonly policy?: Policy | undefined;
+}
+
+type Table = Record<string, unknown>;
+
+const MAX_DEPTH = 32;
+const JIG_FILE = /(^|[.-])jig([.-].*)?\.toml$/i;
+
+/** A config file, with what it says in the form that it was written. */
+export interface Layer extends Source {
+  readonly settings: Table;
+}
+
+/** Reads and checks the project's config. Any mistake is a `UsageError` that says where it is. */
+export function loadConfig(project: Project, choice: ConfigChoice = {}): Config {
+  const layers = readLayers(project, choice);
+  const config = checkConfig(mergeLayers(layers), layers);
+  return choice.policy ? { ...config, defaults: { policy: choice.policy } } : config;
+}
+
+/** The files that make up the config, unchecked: batty's own if there is one, and then any of jig's. */
+export function readLayers(project: Project, { config: file }: ConfigChoice): Layer[] {
+  const isJig = file !== undefined && JIG_FILE.test(basename(file));
+  const ownFile = file === undefined || isJig ? existing(project.configFile) : file;
+  const own = ownFile === undefined ? undefined : readSource(ownFile);
+  const jig = isJig ? readSource(file) : undefined;
+  return [
+    ...(own ? [{ ...own, settings: parseToml(own) }] : []),
+    ...(jig ? [{ ...jig, settings: { health: healthOf(parseToml(jig)) } }] : []),
+  ];
+}
+
+/** Only jig's `[health]` is ever laid over another file. */
+export function mergeLayers([first, jig]: readonly Layer[]): Table {
+  const settings = first?.settings ?? {};
+  return jig
+    ? { ...settings, health: { ...asTable(settings.health), ...asTable(jig.settings.health) } }
+    : settings;
+}
+
+/** The file that holds, or would hold, batty's own settings. */
+export function ownConfigFile(project: Project, { config: file }: ConfigChoice): string {
+  return file === undefined || JIG_FILE.test(basename(file)) ? project.configFile : file;
+}
+
+/** Checks settings that have the shape of the config file. */
+export function checkConfig(settings: Table, sources: readonly Source[] = []): Config {
+  const result = configSchema.safeParse(settings, { reportInput: true });
+  if (!result.success) throw new UsageError(describeProblems(result.error.issues, sources));
+  return result.data;
+}
+
+function existing(file: string): string | undefined {
+  return existsSync(file) ? relative('', file) : undefined;
+}
+
+function readSource(file: string): Source {
+  try {
+    return { file, text: decodeFile(readWholeFile(file)).replace(/\r\n?/g, '\n') };
+  } catch (error) {
+    throw new UsageError(`cannot read the config ${file}: ${causeOf(error)}`);
+  }
+}
+
+function parseToml({ file, text }: Source): Table {
+  try {
+    return parse(text, { maxDepth: MAX_DEPTH });
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    const cause = error.message.split('\n')[0]?.replace('Invalid TOML document: ', '');
+    const line = excerpt(text.split('\n')[error.line - 1]?.trim() ?? '');
+    const fix = line.includes('\\')
+      ? "put a regex in 'single quotes'"
+      : 'write key = "value", with straight quotes';
+    throw new UsageError(`${file}:${error.line}: ${line}: not valid TOML (${cause}); ${fix}`);
+  }
+}
+
+/** jig's file belongs to jig: batty takes the `[health]` keys that it knows and passes over the rest. */
+function healthOf(jig: Table): Table {
+  return Object.fromEntries(
+    Object.entries(asTable(jig.health)).filter(([key]) => Object.hasOwn(HEALTH, key)),
+  );
+}
+
+function asTable(value: unknown): Table {
+  return isTable(value) ? value : {};
+}
