@@ -1,0 +1,149 @@
+import unicode from '@xterm/addon-unicode11';
+import xterm, { type IBuffer, type Terminal } from '@xterm/headless';
+import { repaint } from './repaint.js';
+import { RowCache } from './row-cache.js';
+import type { Cell, Screen, Size, Snapshot } from './screen.js';
+import { parseNow } from './xterm-insides.js';
+
+const CURSOR_MODE = 25;
+const STATUS_REPORT = 7501;
+
+/** A terminal without a display. Unlike the xterm.js inside it, it handles each write at once. */
+export class Emulator {
+  readonly #terminal: Terminal;
+  readonly #rows = new RowCache();
+  #title = '';
+  #report = '';
+  #isCursorVisible = true;
+  #endedInEscape = false;
+  #serial = 0;
+  #restingRow = 0;
+  #hasMovedOn = false;
+
+  constructor({ width, height }: Size = { width: 80, height: 24 }) {
+    const terminal = new xterm.Terminal({
+      cols: width,
+      rows: height,
+      scrollback: 0,
+      allowProposedApi: true,
+      logLevel: 'off',
+    });
+    terminal.loadAddon(new unicode.Unicode11Addon());
+    terminal.unicode.activeVersion = '11';
+    this.#terminal = terminal;
+    this.#followSignals();
+    this.#followProgress();
+  }
+
+  /** Whether the program is in the middle of a synchronized update (DECSET 2026). */
+  get isMidFrame(): boolean {
+    return this.#terminal.modes.synchronizedOutputMode;
+  }
+
+  write(output: Buffer | string): void {
+    parseNow(this.#terminal, this.#hideWindowNames(output));
+  }
+
+  resize({ width, height }: Size): void {
+    try {
+      this.#terminal.resize(width, height);
+    } catch {
+      // xterm.js can fail at rewrapping a full screen. A blank one has nothing to rewrap.
+      this.#terminal.reset();
+      this.#terminal.resize(width, height);
+    }
+    this.#restingRow = this.#terminal.buffer.active.cursorY;
+  }
+
+  /** Starts over from tmux's screen. `hasSkipped` says that output was dropped on the way there. */
+  seed(snapshot: Snapshot, hasSkipped = false): void {
+    const hasMovedOn = this.#hasMovedOn || hasSkipped;
+    this.resize(snapshot);
+    this.write(repaint(snapshot));
+    this.#hasMovedOn = hasMovedOn;
+    this.#restingRow = snapshot.cursor.row;
+  }
+
+  screen(): Screen {
+    const buffer = this.#terminal.buffer.active;
+    if (this.#hasMovedOn) this.#serial++;
+    this.#hasMovedOn = false;
+    this.#restingRow = buffer.cursorY;
+    return {
+      rows: this.#rows.read(buffer, this.#terminal.rows),
+      width: this.#terminal.cols,
+      cursor: { row: buffer.cursorY, column: buffer.cursorX, visible: this.#isCursorVisible },
+      title: this.#title,
+      report: this.#report,
+      serial: this.#serial,
+      cells: (row, from = 0, to = Infinity) => cellsOf(buffer, row, from, to),
+      slice: (row, from, to) => buffer.getLine(row)?.translateToString(false, from, to) ?? '',
+      isWrapped: (row) => buffer.getLine(row)?.isWrapped ?? false,
+    };
+  }
+
+  dispose(): void {
+    this.#terminal.dispose();
+  }
+
+  /** The handlers that return false only listen: xterm.js still acts on the sequence. */
+  #followSignals(): void {
+    const { parser } = this.#terminal;
+    this.#terminal.onTitleChange((title) => (this.#title = title));
+    parser.registerOscHandler(STATUS_REPORT, (report) => {
+      if (report !== '?') this.#report = report;
+      return true;
+    });
+    for (const final of ['h', 'l']) {
+      parser.registerCsiHandler({ prefix: '?', final }, (modes) => {
+        if (modes.includes(CURSOR_MODE)) this.#isCursorVisible = final === 'h';
+        return false;
+      });
+    }
+    parser.registerEscHandler({ final: 'c' }, () => {
+      this.#isCursorVisible = true;
+      this.#report = '';
+      return false;
+    });
+  }
+
+  #followProgress(): void {
+    const { buffer } = this.#terminal;
+    this.#terminal.onScroll(() => this.#restingRow--);
+    this.#terminal.onLineFeed(() => {
+      this.#hasMovedOn ||= buffer.active.cursorY > this.#restingRow;
+    });
+  }
+
+  /**
+   * Shells name their tmux window with `ESC k name ESC \`, which xterm.js would print.
+   * As `ESC _ name ESC \` it is skipped.
+   */
+  #hideWindowNames(output: Buffer | string): Buffer | string {
+    const text = typeof output === 'string' ? output : output.toString('latin1');
+    const first = this.#endedInEscape && text.startsWith('k');
+    this.#endedInEscape = text.endsWith('\x1b');
+    if (!first && !text.includes('\x1bk')) return output;
+    const hidden = (first ? `_${text.slice(1)}` : text).replaceAll('\x1bk', '\x1b_');
+    return typeof output === 'string' ? hidden : Buffer.from(hidden, 'latin1');
+  }
+}
+
+function cellsOf(buffer: IBuffer, row: number, from: number, to: number): Cell[] {
+  const line = buffer.getLine(row);
+  const cell = buffer.getNullCell();
+  const cells: Cell[] = [];
+  for (let column = from; line && column < Math.min(to, line.length); column++) {
+    line.getCell(column, cell);
+    if (cell.getWidth() === 0) continue;
+    cells.push({
+      text: cell.getChars() || ' ',
+      column,
+      dim: cell.isDim() !== 0,
+      inverse: cell.isInverse() !== 0,
+      colour: cell.isFgDefault() ? null : cell.getFgColor(),
+      background: cell.isBgDefault() ? null : cell.getBgColor(),
+    });
+  }
+  return cells;
+}

@@ -1,0 +1,49 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Emulator } from '../../src/screen/emulator.js';
+
+const small = fc.integer({ min: 0, max: 12 });
+const csi = fc
+  .tuple(
+    fc.array(small, { maxLength: 2 }),
+    fc.constantFrom(...'@ABCDEFGHIJKLMPSTXZ`abdefrsu', "'}", "'~", ' @', ' A'),
+  )
+  .map(([numbers, final]) => `\x1b[${numbers.join(';')}${final}`);
+const mode = fc
+  .tuple(
+    fc.constantFrom('4', '20', '?3', '?6', '?7', '?45', '?47', '?1047', '?1049'),
+    fc.constantFrom('h', 'l'),
+  )
+  .map(([name, final]) => `\x1b[${name}${final}`);
+const other = fc.constantFrom(
+  ...'\r\n\b\t',
+  ...[...'DEMc78', '#8', '[!p', '[?1J'].map((end) => `\x1b${end}`),
+);
+const text = fc.constantFrom('a', 'some words that wrap', '漢字', '😀', 'e\u0301', 'a\u0308');
+const size = fc.record({ width: fc.integer({ min: 2, max: 14 }), height: fc.integer({ min: 1, max: 9 }) });
+const output = fc.array(fc.oneof(csi, mode, other, text), { maxLength: 6 }).map((parts) => parts.join(''));
+
+test('the rows that are kept between frames are always those on the screen', () => {
+  const steps = fc.array(fc.oneof({ arbitrary: output, weight: 12 }, size), { size: 'medium' });
+  fc.assert(
+    fc.property(steps, (all) => {
+      const emulator = new Emulator({ width: 10, height: 6 });
+      for (const step of all) {
+        if (typeof step === 'string') emulator.write(step);
+        else emulator.resize(step);
+        const screen = emulator.screen();
+        expect(screen.rows).toEqual(screen.rows.map((_, row) => screen.slice(row, 0).trimEnd()));
+      }
+      emulator.dispose();
+    }),
+    { seed: 1, numRuns: 3000 },
+  );
+});
+
+test('goes on after a sequence that makes xterm.js throw', () => {
+  const emulator = new Emulator({ width: 10, height: 6 });
+  emulator.resize({ width: 2, height: 1 });
+  emulator.write('\x1b[?1049ha\x1b[1J');
+  emulator.write('\rok');
+  expect(emulator.screen().rows).toEqual(['ok']);
+});
