@@ -1,0 +1,104 @@
+import {
+  concatMap,
+  connect,
+  defer,
+  distinctUntilChanged,
+  EMPTY,
+  isObservable,
+  map,
+  type Observable,
+  of,
+  type OperatorFunction,
+  switchMap,
+  takeUntil,
+  tap,
+} from 'rxjs';
+import { endOf } from '../core/end-of.js';
+import type { Finding } from '../core/events.js';
+import type { StoredStretch } from '../core/memory.js';
+import type { Reading } from '../detect/reading.js';
+import { awakeFor } from './clocks.js';
+import type { Watch } from './watch.js';
+
+export interface Condition {
+  /** The name under which it is stored. */
+  readonly name: string;
+  /** Undefined while it does not hold. Another key starts another stretch. */
+  readonly keyOf: (reading: Reading) => string | undefined;
+  /** For a key that changes with almost every frame: its stretch is stored only once it has an alert. */
+  readonly isFleeting?: boolean;
+}
+
+/** A time during which a condition holds. It carries on through a restart, and through a reload. */
+export interface Stretch {
+  readonly since: number;
+  latest(): Reading;
+  /** Emits when the stretch has lasted this long. */
+  lasts(ms: number): Observable<unknown>;
+  /** Reports a finding when the stretch has lasted this long, unless an alert of this name already has. */
+  alert(name: string, ms: number, find: () => Finding | Observable<Finding>): Observable<Finding>;
+}
+
+/** Follows `react` for each stretch of a condition, until that stretch or the readings end. */
+export function during<Result>(
+  watch: Watch,
+  condition: Condition,
+  react: (stretch: Stretch) => Observable<Result>,
+): OperatorFunction<Reading, Result> {
+  return connect((readings$) => {
+    let latest: Reading;
+    return readings$.pipe(
+      tap((reading) => (latest = reading)),
+      map((reading) => ({
+        key: condition.keyOf(reading),
+        isUnknown: reading.state === 'unknown',
+        config: watch.config(),
+      })),
+      distinctUntilChanged((a, b) => a.key === b.key && a.isUnknown === b.isUnknown && a.config === b.config),
+      switchMap(({ key, isUnknown }) => {
+        if (key !== undefined) return react(stretchOf(watch, condition, key, () => latest));
+        // A half-drawn screen stops the alerts, and the same stretch may go on after it.
+        if (!isUnknown) store(watch, condition, undefined, 'note');
+        return EMPTY;
+      }),
+      takeUntil(endOf(readings$)),
+    );
+  });
+}
+
+function stretchOf(watch: Watch, condition: Condition, key: string, latest: () => Reading): Stretch {
+  const { memory, scheduler } = watch;
+  const earlier = memory.recall().stretches?.[condition.name];
+  let stored = earlier?.key === key ? earlier : { key, since: scheduler.now(), alerts: {} };
+  if (stored !== earlier) store(watch, condition, condition.isFleeting ? undefined : stored, 'note');
+
+  const { since } = stored;
+  const lasts = (ms: number): Observable<unknown> =>
+    defer(() => awakeFor(ms - Math.max(0, scheduler.now() - since), scheduler));
+  return {
+    since,
+    latest,
+    lasts,
+    alert: (name, ms, find) =>
+      name in stored.alerts
+        ? EMPTY
+        : lasts(ms).pipe(
+            map(find),
+            concatMap((found) => (isObservable(found) ? found : of(found))),
+            tap((finding) => {
+              stored = { ...stored, alerts: { ...stored.alerts, [name]: finding } };
+              store(watch, condition, stored, 'remember');
+            }),
+          ),
+  };
+}
+
+function store(
+  { memory }: Watch,
+  { name }: Condition,
+  stretch: StoredStretch | undefined,
+  how: 'note' | 'remember',
+): void {
+  const { stretches } = memory.recall();
+  if (stretches?.[name] !== stretch) memory[how]({ stretches: { ...stretches, [name]: stretch } });
+}

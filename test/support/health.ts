@@ -1,0 +1,69 @@
+import { defer, of } from 'rxjs';
+import { TestScheduler } from 'rxjs/testing';
+import { expect } from 'vitest';
+import { checkConfig } from '../../src/config/load.js';
+import { passingMemory } from '../../src/core/memory.js';
+import { claudeCommand, readOutput } from './screens.js';
+
+export const reading = (state, more = {}) => ({ agent: 'claude', state, progress: 'a', ...more });
+
+/** The letters of a marble diagram of readings. A capital stands for the same state after progress. */
+export const READINGS = {
+  i: reading('idle'),
+  I: reading('idle', { progress: 'b' }),
+  w: reading('working'),
+  W: reading('working', { progress: 'b' }),
+  d: reading('draft', { draft: 'fix the' }),
+  D: reading('draft', { draft: 'fix the tests' }),
+  p: readOutput(claudeCommand('frob')),
+  P: readOutput(claudeCommand('frob again')),
+  e: reading('error', { banner: '∷ API Error: 529' }),
+  r: reading('error', { banner: '✻ 500 · retrying in 2s', isRetrying: true }),
+  u: reading('unknown'),
+  s: reading('idle', { agent: 'shell' }),
+};
+
+/**
+ * Checks a health rule against a diagram, in which `events` gives what each letter must contain.
+ * `trees` and `deliveries` are what git and the keyboard say in turn; the last one stays. Returns what was typed.
+ */
+export function marbles(rule, input, expected, events = {}, options = {}) {
+  const {
+    settings = {},
+    readings = {},
+    memory = passingMemory(),
+    trees = [undefined],
+    deliveries = ['delivered'],
+    startAt = 0,
+  } = options;
+  const config = checkConfig(settings);
+  const inTurn = (list) => (list.length > 1 ? list.shift() : list[0]);
+  const typed = [];
+  const scheduler = new TestScheduler((actual, wanted) => expect(actual).toMatchObject(wanted));
+  scheduler.run(({ hot, expectObservable }) => {
+    const keyboard = {
+      nudge(text) {
+        const status = inTurn(deliveries);
+        if (status === 'delivered') typed.push(text);
+        return of({ status, reason: 'why' });
+      },
+      answer(_, ask, { index }) {
+        typed.push(ask.options[index].label);
+        return of({ status: 'typed' });
+      },
+    };
+    const clock = {
+      now: () => startAt + scheduler.now(),
+      schedule: (...args) => scheduler.schedule(...args),
+    };
+    const watch = {
+      config: () => config,
+      scheduler: clock,
+      memory,
+      keyboard,
+      tree$: defer(() => of(inTurn(trees))),
+    };
+    expectObservable(hot(input, { ...READINGS, ...readings }).pipe(rule(watch))).toBe(expected, events);
+  });
+  return typed;
+}
