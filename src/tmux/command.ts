@@ -1,0 +1,52 @@
+/** A tmux command and its arguments. */
+export type Command = readonly string[];
+
+/** A way to run commands on a tmux server. The commands of one call run together, with no pane output between. */
+export interface Tmux {
+  /** Resolves to the lines that the commands printed. Rejects with a `Failure` if one failed. */
+  run(...commands: Command[]): Promise<string[]>;
+}
+
+/** A line for tmux's own parser, in which every argument stays one word and nothing is expanded. */
+export function scriptOf(commands: readonly Command[]): string {
+  return commands.map((command) => command.map(quote).join(' ')).join(' ; ');
+}
+
+/** The commands as arguments of the tmux program, where a word that ends in `;` would end its command. */
+export function argumentsOf(commands: readonly Command[]): string[] {
+  return commands.flatMap((command) => [';', ...command.map((word) => word.replace(/;$/, '\\;'))]).slice(1);
+}
+
+function quote(word: string): string {
+  const escaped = word
+    .replaceAll('\0', '')
+    .replace(/[\\"$~]/g, '\\$&')
+    // eslint-disable-next-line no-control-regex
+    .replace(/[\x01-\x1f\x7f]/g, (control) => `\\${control.charCodeAt(0).toString(8).padStart(3, '0')}`);
+  return `"${escaped}"`;
+}
+
+/** Text for an argument that tmux expands as a format, such as a session's name or a folder. */
+export function literal(text: string): string {
+  return text.replaceAll('#', '##');
+}
+
+const PASSED = 'passed';
+
+/**
+ * Runs the commands only if each format has the given value in the pane, with nothing able to
+ * happen between the test and the commands. Resolves to their output, or undefined if it did not hold.
+ */
+export async function runIf(
+  tmux: Tmux,
+  pane: string,
+  expected: Record<string, string | number>,
+  ...commands: Command[]
+): Promise<string[] | undefined> {
+  const entries = Object.entries({ pane_id: pane, ...expected });
+  const actual = entries.map(([name]) => `#{${name}}`).join('/');
+  const condition = `#{==:${actual},${entries.map(([, value]) => value).join('/')}}`;
+  const script = scriptOf([['display-message', '-p', PASSED], ...commands]);
+  const [first, ...lines] = await tmux.run(['if-shell', '-F', '-t', pane, condition, script]);
+  return first === PASSED ? lines : undefined;
+}

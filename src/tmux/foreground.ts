@@ -1,0 +1,75 @@
+import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { execa } from 'execa';
+import { codeOf } from '../core/errors.js';
+
+/** Agents sit a few launchers deep. Below that are only the tools that they run. */
+const MAX_PROCESSES = 12;
+/** `ps` lists every process, so all panes share its runs. */
+const PS_SPACING_MS = 100;
+
+/**
+ * The argument lists of the processes in a pane's foreground, outermost first. tmux's
+ * `pane_current_command` names only the first, which may be a wrapper.
+ */
+export function foregroundOf(panePid: number): Promise<string[][]> {
+  return process.platform === 'linux' ? Promise.resolve(fromProc(panePid)) : fromPs(panePid);
+}
+
+export function isAlive(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+    return true;
+  } catch (error) {
+    return codeOf(error) === 'EPERM';
+  }
+}
+
+function fromProc(panePid: number): string[][] {
+  // After the name in brackets: state, parent, group, session, terminal, the terminal's foreground group.
+  const stat = (pid: string): string[] =>
+    readProc(`${pid}/stat`)
+      .replace(/^.*\) /s, '')
+      .split(' ');
+  const group = stat(String(panePid))[5];
+  const found: string[][] = [];
+  const queue = group === undefined ? [] : [group];
+  for (const pid of queue) {
+    if (found.length >= MAX_PROCESSES) break;
+    if (pid !== group && stat(pid)[2] !== group) continue;
+    found.push(readProc(`${pid}/cmdline`).split('\0').filter(Boolean));
+    queue.push(...readProc(`${pid}/task/${pid}/children`).split(' ').filter(Boolean));
+  }
+  return found.filter((args) => args.length > 0);
+}
+
+/** Empty if the process has ended. */
+function readProc(path: string): string {
+  try {
+    return readFileSync(`/proc/${path}`, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
+let nextTable: Promise<string[]> | undefined;
+
+/** For systems without `/proc`. */
+export async function fromPs(panePid: number): Promise<string[][]> {
+  nextTable ??= sleep(PS_SPACING_MS).then(async () => {
+    nextTable = undefined;
+    return (
+      await execa('ps', ['-Aww', '-o', 'pid=', '-o', 'pgid=', '-o', 'tpgid=', '-o', 'args='], {
+        reject: false,
+        lines: true,
+      })
+    ).stdout;
+  });
+  const table = (await nextTable).map((line) => line.trim().split(/\s+/));
+  const group = table.find(([pid]) => Number(pid) === panePid)?.[2];
+  return table
+    .filter((fields) => fields[1] === group)
+    .sort(([a], [b]) => Number(b === group) - Number(a === group))
+    .slice(0, MAX_PROCESSES)
+    .map((fields) => fields.slice(3));
+}
