@@ -1,0 +1,26 @@
+import picomatch from 'picomatch';
+import { isOwnPane } from '../../tmux/names.js';
+import type { Pane } from '../../tmux/panes.js';
+
+/** Which panes to supervise. */
+export interface Selection {
+  readonly watch: readonly string[];
+  readonly exclude: readonly string[];
+}
+
+/** A test for the panes whose session, or `session:window`, matches one of the globs. */
+export function selector({ watch, exclude }: Selection): (pane: Pane) => boolean {
+  const [isWatched, isExcluded] = [matcher(watch), matcher(exclude)];
+  return (pane) => !isOwnPane(pane) && isWatched(pane) && !isExcluded(pane);
+}
+
+export function matcher(globs: readonly string[]): (pane: Pane) => boolean {
+  // To picomatch a slash divides folders; in a session's name it is a character like any other.
+  const flat = (text: string): string => text.replaceAll('/', '\uffff');
+  const matches = picomatch(globs.map(flat), { dot: true, nonegate: true });
+  return ({ id, session, windowName, windowIndex, index }) =>
+    [session, `${session}:${windowName}`, `${session}:${windowIndex}`].some((name) => matches(flat(name))) ||
+    [id, `${session}:${windowName}.${index}`, `${session}:${windowIndex}.${index}`].some((name) =>
+      globs.includes(name),
+    );
+}
