@@ -1,0 +1,67 @@
+import type { Task } from '../tracker.js';
+import type { Board } from './board.js';
+import { spelledAs } from './spelling.js';
+import type { Card } from './task-text.js';
+
+export function isFinished(board: Board, card: Card): boolean {
+  return spelledAs(board.finished, card.status) !== undefined;
+}
+
+/** Whose the task is, unless the claim has lapsed. A claim with no time never does. */
+export function claimantOf({ claimTimeoutMs }: Board, card: Card): string | null {
+  const age = Date.now() - (card.claimed_at ?? Date.now());
+  return claimTimeoutMs > 0 && age > claimTimeoutMs ? null : (card.claimed_by ?? null);
+}
+
+/** As in kanban-md, a dependency that does not exist counts as met. One whose file is broken does not. */
+export function readyCards(board: Board, cards: readonly Card[], brokenIds: ReadonlySet<string>): Card[] {
+  const pending = new Set([
+    ...cards.filter((card) => !isFinished(board, card)).map(({ id }) => id),
+    ...brokenIds,
+  ]);
+  return cards
+    .filter((card) => spelledAs(board.unfinished, card.status) !== undefined)
+    .filter((card) => !card.blocked && claimantOf(board, card) === null)
+    .filter((card) => !card.depends_on.some((id) => pending.has(id)))
+    .sort(
+      (a, b) =>
+        classRank(board, a) - classRank(board, b) ||
+        deadlineOf(a) - deadlineOf(b) ||
+        priorityRank(board, b.priority) - priorityRank(board, a.priority),
+    );
+}
+
+export function taskOf(board: Board, card: Card): Task {
+  const priority = card.priority ?? board.defaultPriority;
+  // On a board with words of its own, the upper half is high.
+  const lowestHigh =
+    spelledAs(board.priorities, 'high') ?? board.priorities[Math.ceil(board.priorities.length / 2)];
+  return {
+    id: card.id,
+    title: card.title,
+    description: card.body,
+    status: spelledAs([...board.unfinished, ...board.finished], card.status) ?? card.status,
+    isClosed: isFinished(board, card),
+    priority: spelledAs(board.priorities, priority) ?? priority,
+    isHighPriority:
+      lowestHigh !== undefined && priorityRank(board, priority) >= priorityRank(board, lowestHigh),
+    tags: card.tags,
+    type: null,
+    parent: card.parent ?? null,
+    dependsOn: card.depends_on,
+    claimedBy: claimantOf(board, card),
+  };
+}
+
+function classRank({ classes, defaultClass }: Board, card: Card): number {
+  return classes.indexOf(spelledAs(classes, card.class ?? defaultClass) ?? defaultClass);
+}
+
+function priorityRank({ priorities, defaultPriority }: Board, priority = defaultPriority): number {
+  return priorities.indexOf(spelledAs(priorities, priority) ?? defaultPriority);
+}
+
+function deadlineOf(card: Card): number {
+  const isFixedDate = spelledAs(['fixed-date'], card.class ?? '') !== undefined;
+  return (isFixedDate ? card.due : undefined) ?? Number.MAX_SAFE_INTEGER;
+}

@@ -1,0 +1,63 @@
+import type { Observable } from 'rxjs';
+
+/** A task, in the terms that all trackers share. */
+export interface Task {
+  readonly id: string;
+  readonly title: string;
+  readonly description: string;
+  /** The tracker's own word for it. */
+  readonly status: string;
+  readonly isClosed: boolean;
+  /** The tracker's own word for it, such as `high` or `P1`. */
+  readonly priority: string;
+  readonly isHighPriority: boolean;
+  readonly tags: readonly string[];
+  readonly type: string | null;
+  readonly parent: string | null;
+  /** The tasks that must be closed first. */
+  readonly dependsOn: readonly string[];
+  /** Null also when a claim has lapsed. */
+  readonly claimedBy: string | null;
+}
+
+export interface NewTask {
+  readonly title: string;
+  readonly description?: string | undefined;
+  readonly tags?: readonly string[] | undefined;
+  readonly priority?: string | undefined;
+  readonly dependsOn?: readonly string[] | undefined;
+  readonly parent?: string | undefined;
+}
+
+/**
+ * Where a project keeps its tasks. Ids are exact. Every method rejects with a `Failure` if the tracker
+ * cannot be asked, so that an outage never looks like an empty board. Every change can be repeated.
+ */
+export interface Tracker {
+  readonly name: 'markdown' | 'beads';
+  /** The file or folder that it changes by itself, absolute. Changes there are nobody's uncommitted work. */
+  readonly home: string;
+  /** What a worker in another worktree needs in its environment to reach the same board. */
+  readonly env: Readonly<Record<string, string>>;
+  /** Emits when something may have changed. */
+  readonly changes$: Observable<unknown>;
+  all(): Promise<Task[]>;
+  /** Unknown ids are left out. */
+  some(ids: readonly string[]): Promise<Task[]>;
+  /** The unclaimed tasks that nothing blocks, the most urgent first. */
+  ready(): Promise<Task[]>;
+  add(task: NewTask): Promise<Task>;
+  /** Marks it as in progress, and reads that back. False if it is closed or someone else's. */
+  claim(id: string, worker: string): Promise<boolean>;
+  /** Keeps this worker's claim from lapsing, also if it just has. Never makes a new one. */
+  renew(id: string, worker: string): Promise<void>;
+  /** Makes it ready again, if it is open and the claim is this worker's. */
+  release(id: string, worker: string): Promise<void>;
+  close(id: string): Promise<void>;
+  /** Puts a closed task back in progress, claimed by this worker, so that it is not offered as ready. */
+  reopen(id: string, worker: string): Promise<void>;
+  /** Shares the board with its remote, where the tracker has such a thing. */
+  sync(): Promise<void>;
+  /** What a worker runs to close a task. */
+  closeCommand(id: string): string;
+}
