@@ -1,0 +1,90 @@
+import { join, resolve } from 'node:path';
+import { BehaviorSubject, Subject } from 'rxjs';
+import { loadConfig } from '../config/load.js';
+import { ControlServer } from '../control/server.js';
+import { findProject, type Project } from '../core/project.js';
+import { TtyModes } from '../keyboard/tty-modes.js';
+import type { HookCall } from '../sources/hooks/reports.js';
+import { StateFiles } from '../sources/hooks/state-files.js';
+import { Crew } from '../sources/live/crew.js';
+import { Fifos } from '../sources/live/fifos.js';
+import { checkLaunch } from '../sources/live/launch.js';
+import { clearMarks } from '../sources/live/ownership.js';
+import { Store } from '../state/store.js';
+import { Connection } from '../tmux/connection.js';
+import { listPanes } from '../tmux/panes.js';
+import { checkServer, checkTmux } from '../tmux/server.js';
+import type { Cleanup } from './cleanup.js';
+import type { SuperviseOptions } from './options.js';
+import { type Settings, settingsFor } from './settings.js';
+import { checkTargets, type Targets, targetsOf } from './targets.js';
+
+/** What a live supervisor holds while it runs. */
+export interface Resources {
+  readonly project: Project;
+  readonly settings$: BehaviorSubject<Settings>;
+  readonly settings: () => Settings;
+  readonly targets: Targets;
+  readonly control: ControlServer;
+  readonly store: Store;
+  readonly tmux: Connection;
+  readonly fifos: Fifos;
+  readonly ttyModes: TtyModes;
+  readonly crew: Crew;
+  readonly hookCalls$: Subject<HookCall>;
+  readonly stateFiles: StateFiles;
+}
+
+/** Checks what can be checked before tmux is touched, then opens each resource and registers its closing. */
+export async function openResources(
+  options: SuperviseOptions,
+  cleanup: Cleanup,
+  warn: (message: string) => void,
+): Promise<Resources> {
+  const project = findProject(options.cwd);
+  const settings = settingsFor(loadConfig(project, options));
+  const settings$ = new BehaviorSubject(settings);
+  const targets = targetsOf(options, settings.config);
+  if (targets.launch) checkLaunch(targets.launch);
+  await checkTmux();
+
+  const control = await ControlServer.open(project);
+  cleanup.add(() => control.close());
+  const store = new Store(project.stateFile, warn);
+  cleanup.add(() => store.flush());
+  checkTargets(targets, store.state.sessions.length);
+  if (!targets.launch) await checkServer(options);
+
+  const fifos = new Fifos(join(project.runtimeDir, 'fifos'));
+  cleanup.add(() => fifos.close());
+  const ttyModes = new TtyModes();
+  cleanup.add(() => ttyModes.close());
+  const tmux = await Connection.open(options, project.root);
+  cleanup.add(() => tmux.close());
+  await clearMarks(tmux, await listPanes(tmux));
+  cleanup.add(async () => clearMarks(tmux, await listPanes(tmux)));
+  const crew = new Crew(tmux, store, project);
+  cleanup.add(() => crew.leave());
+  const stateFiles = new StateFiles(resolve(project.root, settings.config.health.state_dir));
+  cleanup.add(() => stateFiles.close());
+  const upkeep = tmux.panes$.subscribe((panes) => {
+    crew.fitLogPanes(panes);
+    stateFiles.follow();
+  });
+  cleanup.add(() => upkeep.unsubscribe());
+
+  return {
+    project,
+    settings$,
+    settings: () => settings$.value,
+    targets,
+    control,
+    store,
+    tmux,
+    fifos,
+    ttyModes,
+    crew,
+    hookCalls$: new Subject(),
+    stateFiles,
+  };
+}

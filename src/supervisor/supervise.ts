@@ -1,0 +1,112 @@
+import { merge, Observable } from 'rxjs';
+import type { Config } from '../config/schema.js';
+import { type BattyEvent, type Finding, stamp } from '../core/events.js';
+import { within } from '../core/within.js';
+import { journal } from '../sinks/journal.js';
+import { Works } from '../tasks/works.js';
+import { foldersOf } from '../tmux/panes.js';
+import { BackendLogs } from './backend-logs.js';
+import { Cleanup } from './cleanup.js';
+import { Conductor } from './conductor.js';
+import { checkSwarm, Foreman } from './foreman/foreman.js';
+import { muster } from './muster.js';
+import { Notifier } from './notifier.js';
+import type { SuperviseOptions } from './options.js';
+import { Outlet } from './outlet.js';
+import { handlersFor } from './requests/handlers.js';
+import { openResources } from './resources.js';
+import { Roster } from './roster.js';
+import { summarySign } from './signs.js';
+import { tier2 } from './tier2/tier2.js';
+import { watchPanes } from './watch-panes.js';
+
+const NO_WORKER_LEFT = 'no worker is left';
+/** When batty is told to stop, notices and messages that are on their way get this long. */
+const GRACE_MS = 2000;
+
+/**
+ * Supervises as `batty run` does, from subscription until its workers have ended or it is stopped.
+ * Unsubscribing cleans up and leaves the workers running.
+ */
+export function supervise(options: SuperviseOptions = {}): Observable<BattyEvent> {
+  return new Observable((subscriber) => {
+    const stopper = new AbortController();
+    const stop = (): void => stopper.abort(options.signal?.reason);
+    options.signal?.addEventListener('abort', stop);
+    if (options.signal?.aborted) stop();
+
+    const cleanup = new Cleanup();
+    run(options, new Outlet((event) => subscriber.next(event)), cleanup, stopper)
+      .finally(() => cleanup.run())
+      .then(
+        () => subscriber.complete(),
+        (error: unknown) => subscriber.error(error),
+      );
+    return () => {
+      options.signal?.removeEventListener('abort', stop);
+      stopper.abort('unsubscribed');
+    };
+  });
+}
+
+async function run(
+  options: SuperviseOptions,
+  outlet: Outlet,
+  cleanup: Cleanup,
+  stopper: AbortController,
+): Promise<void> {
+  const now = (finding: Finding): BattyEvent => stamp(finding, Date.now());
+  const emit = (event: BattyEvent): void => outlet.emit(event);
+  const report = (finding: Finding): void => emit(now(finding));
+  const warn = (message: string): void => report({ type: 'WARNING', message });
+  const resources = await openResources(options, cleanup, warn);
+  const { project, settings, control, store, tmux, targets } = resources;
+  const { signal } = stopper;
+  const config = (): Config => settings().config;
+  const works = new Works({
+    project,
+    config,
+    store,
+    signal,
+    emit,
+    foldersInUse: () => foldersOf(tmux),
+  });
+  const swarm = targets.launch?.isSwarm ? targets.launch : undefined;
+  if (swarm) await checkSwarm(works);
+  if (signal.aborted) return;
+  const { events, isDeserted } = await muster(resources, options);
+
+  const roster = new Roster(tmux);
+  const logs = new BackendLogs(resources);
+  const notifier = new Notifier(
+    { ...resources, config, panes$: tmux.panes$, conductor: new Conductor(resources, emit) },
+    warn,
+  );
+  const foreman = new Foreman({ works, resources, roster, options, swarm }, () =>
+    stopper.abort(NO_WORKER_LEFT),
+  );
+  const started = now({
+    type: 'SUPERVISOR_STARTED',
+    pid: process.pid,
+    policy: config().defaults.policy,
+    project: project.root,
+  });
+  outlet.open([journal(project, warn), (event) => notifier.take(event)], started);
+  for (const event of events) outlet.emit(event);
+  if (isDeserted) foreman.noWorkerIsLeft();
+  if (store.state.isPaused) warn('batty is still paused, and types nothing until "batty resume"');
+  control.serve(handlersFor({ foreman, logs, outlet, stop: () => stopper.abort('batty stop') }));
+
+  try {
+    const workers$ = watchPanes(foreman, logs, tier2(resources, outlet));
+    await outlet.drain(merge(workers$, logs.inFiles(), summarySign(resources, roster, outlet)), signal);
+  } finally {
+    stopper.abort();
+    await Promise.all([
+      notifier.close(signal.reason === NO_WORKER_LEFT ? config().notify.timeout : GRACE_MS),
+      within(GRACE_MS, [foreman.close(), ...roster.workers.map(({ mailbox }) => mailbox.close())]),
+    ]);
+  }
+  const reason: unknown = signal.reason;
+  report({ type: 'SUPERVISOR_STOPPED', reason: typeof reason === 'string' ? reason : 'stopped' });
+}
