@@ -1,0 +1,62 @@
+// Runs test/agents against the real agents, cut off from every network but loopback.
+// Arguments are passed on to vitest.
+import { spawnSync } from 'node:child_process';
+import { existsSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const INSTALL = 'test/agents/install';
+
+/** A new PID namespace ends every process with the tests, daemons included. */
+const NAMESPACES = ['--net', '--mount', '--pid', '--fork', '--kill-child', '--mount-proc'];
+/** Codex and batty each keep sockets in a fixed folder, which must not be shared with the user's own. */
+const ENTER = `
+  ip link set lo up || exit
+  for folder in /tmp/codex-daemon-0 /tmp/batty-0; do
+    mkdir -p -m 700 $folder && mount -t tmpfs -o mode=700 tmpfs $folder || exit
+  done
+  "$@"`;
+
+function isolated(args, stdio) {
+  const asRoot = process.getuid() === 0 ? [] : ['--map-root-user'];
+  const env = {
+    PATH: `${dirname(process.execPath)}:${process.env.PATH}:/usr/sbin:/sbin`,
+    LANG: 'C.UTF-8',
+    NO_COLOR: '1',
+  };
+  return spawnSync('unshare', [...asRoot, ...NAMESPACES, 'sh', '-c', ENTER, 'sh', ...args], {
+    env,
+    stdio,
+    encoding: 'utf8',
+  });
+}
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+const probe = isolated(['true'], 'pipe');
+if (probe.status !== 0) {
+  console.log(
+    `The agent tests did not run: they need Linux namespaces, unshare and ip (${probe.error?.message ?? probe.stderr.trim()}).`,
+  );
+  process.exit(0);
+}
+
+const installed = `${INSTALL}/node_modules/.package-lock.json`;
+if (
+  !existsSync(installed) ||
+  statSync(installed).mtimeMs < statSync(`${INSTALL}/package-lock.json`).mtimeMs
+) {
+  const { status } = spawnSync('npm', ['ci', '--ignore-scripts', '--no-audit', '--no-fund'], {
+    cwd: INSTALL,
+    stdio: 'inherit',
+  });
+  if (status !== 0) process.exit(1);
+}
+
+const vitest = [
+  process.execPath,
+  'node_modules/vitest/vitest.mjs',
+  'run',
+  '--config',
+  'test/agents/vitest.config.ts',
+];
+process.exit(isolated([...vitest, ...process.argv.slice(2)], 'inherit').status ?? 1);

@@ -1,0 +1,139 @@
+// Installs the package in each way that the README gives, in empty folders, and uses it.
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { repoFile } from './rig/stage.js';
+
+const NOBODY = 65534;
+const CONSUMER = `
+import { type BattyEvent, WorkerDetector, type WorkerState, replay } from 'batty';
+const state: WorkerState = new WorkerDetector().detectState('Continue? [y/n]');
+const types: BattyEvent['type'][] = [];
+await replay('a.cast', { policy: 'act' }).forEach((event) => void types.push(event.type));
+console.log(state, types.includes('AUTO_ANSWERED'));
+// @ts-expect-error The types are real ones, and not any.
+export const wrong: number = state;
+`;
+
+const scratch = mkdtempSync('/tmp/batty-package-');
+// `npm run` hands its own settings down, the project's folder among them.
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^npm_(?:package|config_local|lifecycle)/.test(name)),
+);
+
+function run(cwd, [program, ...args], { status = 0, ...options } = {}) {
+  const result = spawnSync(program, args, { cwd, env, encoding: 'utf8', ...options });
+  const output = `${result.error ?? ''}${result.stdout}${result.stderr}`;
+  assert.equal(result.status, status, `${program} ${args.join(' ')}\n${output}`);
+  return output;
+}
+
+function folder(name) {
+  mkdirSync(join(scratch, name));
+  return join(scratch, name);
+}
+
+function install(name, args, options) {
+  const cwd = folder(name);
+  writeFileSync(join(cwd, 'package.json'), '{ "type": "module" }');
+  run(cwd, ['npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', ...args], options);
+  return cwd;
+}
+
+function runsDemo(what, cwd, batty, options) {
+  assert.match(run(cwd, [batty, 'demo'], options), /[1-9]\d* answered/);
+  console.log(`ok: ${what}`);
+}
+
+/** A repository of the files as they are now, committed or not. */
+function snapshot() {
+  const repo = folder('repo');
+  const files = run(repoFile(''), [
+    'git',
+    'ls-files',
+    '-z',
+    '--cached',
+    '--others',
+    '--exclude-standard',
+  ]).split('\0');
+  for (const file of files) if (file && existsSync(repoFile(file))) cpSync(repoFile(file), join(repo, file));
+  const git = [
+    'git',
+    '-c',
+    'user.name=test',
+    '-c',
+    'user.email=test@example.com',
+    '-c',
+    'commit.gpgsign=false',
+  ];
+  for (const args of [['init'], ['add', '.'], ['commit', '-m', 'Snapshot']]) run(repo, [...git, ...args]);
+  return repo;
+}
+
+function checkTarball(tarball) {
+  const cwd = install('tarball', [tarball]);
+  runsDemo('the tarball', cwd, 'node_modules/.bin/batty');
+  run(cwd, ['node_modules/.bin/batty', 'record', '-o', 'true.cast', '--', 'true']);
+  assert.match(run(cwd, ['node_modules/.bin/batty', 'init']), /config\.toml/);
+
+  writeFileSync(join(cwd, 'use.ts'), CONSUMER);
+  writeFileSync(
+    join(cwd, 'a.cast'),
+    '{"version":2,"width":80,"height":24}\n[0,"o","Continue? [y/n] "]\n[1,"o","y"]\n',
+  );
+  run(cwd, [
+    repoFile('node_modules/.bin/tsc'),
+    '--strict',
+    '--module',
+    'nodenext',
+    '--target',
+    'es2022',
+    'use.ts',
+  ]);
+  assert.equal(run(cwd, [process.execPath, 'use.js']), 'stuck true\n');
+  console.log('ok: the library, with its types');
+}
+
+function checkWithoutCompiler(tarball) {
+  const prefix = join(scratch, 'global');
+  const cwd = install('no-compiler', ['--global', '--prefix', prefix, tarball], {
+    env: { ...env, CXX: 'false' },
+  });
+  const batty = join(prefix, 'bin/batty');
+  runsDemo('a global install where node-pty cannot be built', cwd, batty);
+  // For macOS, node-pty comes built.
+  if (process.platform === 'linux')
+    assert.match(
+      run(cwd, [batty, 'record', '-o', 'a.cast', '--', 'true'], { status: 1 }),
+      /^batty: .*node-pty/,
+    );
+
+  const asNobody = { uid: NOBODY, gid: NOBODY, env: { PATH: env.PATH } };
+  chmodSync(scratch, 0o755);
+  if (process.getuid() === 0 && spawnSync(process.execPath, ['-v'], asNobody).status === 0)
+    runsDemo('a user who is not root', cwd, batty, asNobody);
+}
+
+try {
+  const repo = snapshot();
+  runsDemo('a git URL', install('git', [`git+file://${repo}`]), 'node_modules/.bin/batty');
+  run(repo, ['npm', 'pack']);
+  const tarball = join(
+    repo,
+    readdirSync(repo).find((name) => name.endsWith('.tgz')),
+  );
+  checkTarball(tarball);
+  checkWithoutCompiler(tarball);
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}

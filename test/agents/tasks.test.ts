@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest';
+import { AGENTS } from './agents.js';
+import { PATIENCE_MS, underBatty } from './rig.js';
+
+const CONFIG = `
+  [reuse]
+  enabled = true
+  [pipeline]
+  enabled = true`;
+
+test('Claude Code finishes two tasks in a row as one reused worker', async () => {
+  const { shell } = AGENTS.claude;
+  const prepare = async (box, model) => {
+    box.git('config', 'user.name', 'test');
+    box.git('config', 'user.email', 'test@example.com');
+    box.git('commit', '--allow-empty', '-m', 'Start');
+    for (const id of [1, 2]) {
+      model.scripts[`task${id}`] = [
+        [shell(`touch file-${id}`)],
+        [shell(`git add -A && git commit -m Work && batty task done ${id}`)],
+      ];
+      // Without hooks its context is unknown, and only a task of high priority reuses it.
+      await box.batty('task', 'add', `Make file ${id}`, '--priority', 'high', '--body', `play:task${id}`);
+    }
+  };
+  const { box, run } = await underBatty('claude', CONFIG, { prepare, flags: ['--tasks'] });
+  await run.event('ALL_DONE', { done: ['1', '2'] }, PATIENCE_MS);
+
+  expect(run.events('WORKER_ATTACHED')).toHaveLength(1);
+  expect(run.events('WORKER_REUSED')).toMatchObject([{ task: '2' }]);
+  expect([box.git('ls-tree', '--name-only', 'HEAD'), run.events('ESCALATED')]).toEqual([
+    'file-1\nfile-2',
+    [],
+  ]);
+});

@@ -1,0 +1,166 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { noticeLog, startAgent } from '../support/agent.js';
+import { after, sandbox, until } from '../support/sandbox.js';
+import { terminal } from '../support/terminal.js';
+
+const TOKEN = `ghp_${'Zq9'.repeat(12)}`;
+const asks = (question) => `printf '%s ' '${question}'; sleep 999`;
+
+/** Answers each request with the next of `replies`: a status and its headers, or nothing. */
+async function webhook(...replies) {
+  const requests = [];
+  const server = createServer(async (request, response) => {
+    const body = JSON.parse(Buffer.concat(await request.toArray()).toString());
+    requests.push({ at: Date.now(), headers: request.headers, body });
+    const reply = replies.shift() ?? [200];
+    if (reply.length > 0) response.writeHead(...reply).end();
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close().closeAllConnections());
+  return { requests, address: `127.0.0.1:${server.address().port}/hook` };
+}
+
+test('tmux shows a notice as plain text, and rings', async () => {
+  const box = sandbox('');
+  box.session('mine', 'sleep 999');
+  const client = terminal(box, 'tmux', ['-S', box.socket, 'attach', '-t', 'mine']);
+  await until(() => box.tmux('list-clients'));
+  box.session('w', asks('#(touch ran) #{pid} %Y?'));
+  box.supervise('--watch', 'w');
+  await until(() => client.shown.includes('ESCALATED: w: question: #(touch ran) #{pid} %Y?'));
+  expect([client.shown.includes('\x07'), box.exists('ran')]).toEqual([true, false]);
+});
+
+test.runIf(process.platform === 'linux')(
+  'the desktop gets a title and a body, with secrets masked',
+  async () => {
+    const box = sandbox('');
+    box.write('bin/notify-send', '#!/bin/sh\nprintf "%s\\n" "$@" >shown.new; mv shown.new shown', 0o755);
+    box.env.PATH = `${box.path('bin')}:${box.env.PATH}`;
+    box.session('w', asks(`<b>Use ${TOKEN}?`));
+    const run = box.supervise('--watch', 'w');
+    expect(await until(() => box.read('shown'))).toBe(
+      '--app-name=batty\n--\nbatty: w: ESCALATED\nquestion: &lt;b&gt;Use [masked]? (no rule answers it)\n',
+    );
+    expect(
+      run.stdout + box.read('.batty/logs/execution.jsonl') + box.read('.batty/logs/supervisor.log'),
+    ).not.toContain(TOKEN);
+  },
+);
+
+describe('the webhook', () => {
+  test('gets the event with a line for Slack, Discord and ntfy, after Retry-After', async () => {
+    const { requests, address } = await webhook([429, { 'Retry-After': '2' }]);
+    const box = sandbox(`[notify]\nwebhook = "http://me:p%40ss@${address}"`);
+    box.session('w', asks('Ping <!here>?'));
+    const run = box.supervise('--watch', 'w');
+    await until(() => requests.length === 2);
+
+    const [first, second] = requests;
+    expect(second.at - first.at).toBeGreaterThan(1950);
+    expect(second.body).toEqual({
+      ...run.events('ESCALATED')[0],
+      text: 'ESCALATED: w: question: Ping &lt;!here&gt;? (no rule answers it)',
+      content: 'ESCALATED: w: question: Ping <!here>? (no rule answers it)',
+      allowed_mentions: { parse: [] },
+    });
+    expect(second.headers).toMatchObject({
+      'x-message': '{{.content}}',
+      authorization: `Basic ${btoa('me:p@ss')}`,
+    });
+  });
+
+  test.each([
+    ['hangs', Array(9).fill([]), 4, 'it did not answer within 200ms'],
+    ['refuses', [[404]], 1, 'it answered 404'],
+  ])('that %s is given up on, and harms no other sink', async (_, replies, tries, fault) => {
+    const { requests, address } = await webhook(...replies);
+    const box = sandbox('');
+    box.configure(
+      `[notify]\nwebhook = "http://${address}"\ntimeout = "200ms"\nconductor = "boss"\nconductor_events = ["escalated"]`,
+    );
+    const boss = startAgent(box, 'boss');
+    box.session('w', asks('Go?'));
+    const run = box.supervise('--watch', 'w');
+    await boss.hears(1);
+    await run.event('WARNING', { message: `a notice did not reach the webhook: ${fault}` }, 30_000);
+    expect(requests).toHaveLength(tries);
+  });
+});
+
+test.each([
+  ['["sh", "-c", "echo oops >&2; exit 3"]', 'sh exited with status 3: oops'],
+  ['["no-such-program"]', 'no-such-program was not found'],
+  ['["/dev/null"]', '/dev/null is not executable'],
+  ['["sh", "-c", "sleep 999; :"]', 'sh did not end within 1s'],
+])('a command that fails is logged: %s', async (command, fault) => {
+  const box = sandbox(`[notify]\ncommand = ${command}\ntimeout = 1`);
+  box.session('w', asks('Go?'));
+  await box
+    .supervise('--watch', 'w')
+    .event('WARNING', { message: `a notice did not reach the command: ${fault}` });
+});
+
+describe('the conductor', () => {
+  const failing = { status: '∷ API Error: 529' };
+
+  test('is no worker, gets its backlog as one message, and hears that all is done', async () => {
+    const box = sandbox('[notify]\nconductor = "boss"');
+    const boss = startAgent(box, 'boss', { status: 'spinner' });
+    const workers = [
+      startAgent(box, 'a', failing),
+      startAgent(box, 'b', { status: 'output', footer: '90% ctx' }),
+    ];
+    const run = box.supervise('--watch', '*');
+    await Promise.all([run.event('WORKER_ERROR'), run.event('HIGH_CONTEXT')]);
+    boss.show({});
+    await boss.hears(1);
+    for (const { pane } of workers) box.tmux('kill-pane', '-t', pane);
+    await run.ended;
+
+    expect(boss.messages().map((message) => message.split('\n').sort())).toEqual([
+      ['[WATCHER] HIGH_CONTEXT: b: 90% of the context is used', '[WATCHER] WORKER_ERROR: a: API Error: 529'],
+      ['[WATCHER] ALL_DONE: no worker is left'],
+    ]);
+    expect(run.events(undefined, 'boss').map(({ type }) => type)).toEqual(['MESSAGE_SENT', 'MESSAGE_SENT']);
+  });
+
+  test('may be gone, and gets what it missed, also after kill -9', async () => {
+    const box = sandbox('');
+    const notices = noticeLog(box);
+    box.configure(`[notify]\nconductor = "boss"\n${notices.setting}`);
+    startAgent(box, 'a', failing);
+    const run = box.supervise('--watch', 'a');
+    await run.event('WARNING', { message: expect.stringContaining('notices wait for the conductor') });
+    await until(() => notices.all().length === 1);
+    await run.stop('SIGKILL');
+    box.supervise('--watch', 'a');
+    expect(await startAgent(box, 'boss').hears(1)).toEqual(['[WATCHER] WORKER_ERROR: a: API Error: 529']);
+  });
+});
+
+test('[[logs]] follows a file and panes, and status shows their health', async () => {
+  const box = sandbox(
+    '[[logs]]\nfile = "logs/api.log"\n[[logs]]\npane = "dev-*"\npatterns = ["PANIC"]\n[[logs]]\nfile = "quiet.log"',
+  );
+  for (const name of ['dev-server', 'dev-worker'])
+    box.session(name, `${after('go')}; echo error; echo PANIC now; ${after('end')}`);
+  const run = box.supervise('--watch', 'dev-worker');
+  await until(() => box.tmux('list-panes', '-a', '-F', '#{pane_pipe}').match(/1/g)?.length === 2);
+  box.write('logs/api.log', '0 errors\r\nconnect ECONNREFUSED\r\n');
+  box.write('go', '');
+  await until(() => run.events('BACKEND_ERROR').length === 3);
+
+  expect(
+    run
+      .events('BACKEND_ERROR')
+      .map(({ source, line }) => `${source}: ${line}`)
+      .sort(),
+  ).toEqual(['dev-server: PANIC now', 'dev-worker: PANIC now', 'logs/api.log: connect ECONNREFUSED']);
+  expect((await box.batty('status')).stdout).toMatch(
+    /Backends\n {2}logs\/api.log: 1 error, the last \d+s ago: connect ECONNREFUSED\n {2}dev-\*: 2 errors.*\n {2}quiet.log: no errors/,
+  );
+  expect(run.events('WORKER_ATTACHED')).toMatchObject([{ worker: 'dev-worker' }]);
+});

@@ -1,0 +1,49 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { named, setbackIn } from '../../src/tasks/verdict.js';
+
+const RUNS = { seed: 5, numRuns: 300 };
+const text = fc
+  .array(fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom('\n', '\r', '\x1b[31m', 'PASS', 'FAIL')))
+  .map((parts) => parts.join(''));
+
+test('only the way in which a command ended decides, never what it printed', () => {
+  const ending = fc.record({
+    fault: fc.option(text, { nil: undefined }),
+    isMissing: fc.boolean(),
+    output: text,
+  });
+  const property = fc.property(ending, ({ fault, isMissing, output }) => {
+    const expected = fault === undefined ? undefined : isMissing ? 'blocked' : 'failed';
+    expect(setbackIn('review', { fault, isMissing, output })?.type).toBe(expected);
+  });
+  fc.assert(property, RUNS);
+});
+
+test('a failure has one plain line for its reason, and the end of the output in whole characters', () => {
+  const property = fc.property(text, text, fc.nat(12_000), (fault, start, count) => {
+    const output = `${start}\n${'🙂'.repeat(count)}\x1b[31mthe end\x1b[0m\n`;
+    const { reason, details } = setbackIn('check', { fault, isMissing: false, output });
+    expect(reason).not.toMatch(/\p{Cc}/u);
+    expect([details.length <= 16_000, details.isWellFormed(), details.endsWith('the end')]).toEqual([
+      true,
+      true,
+      true,
+    ]);
+  });
+  fc.assert(property, RUNS);
+});
+
+test('files are named on one line, and those beyond ten are counted', () => {
+  const property = fc.property(fc.array(text, { maxLength: 30, size: 'max' }), (paths) => {
+    const names = named(paths.map((path) => ({ path })));
+    expect(names).not.toMatch(/\p{Cc}/u);
+    expect(names.endsWith(` and ${paths.length - 10} more`)).toBe(paths.length > 10);
+  });
+  fc.assert(property, RUNS);
+});
+
+test('a missing script of the project is explained', () => {
+  const { reason } = setbackIn('review', { fault: './review.sh was not found', isMissing: true, output: '' });
+  expect(reason).toContain('only the files that are committed');
+});
