@@ -1,0 +1,78 @@
+// The time from a prompt to its key, as the worker sees it.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { onStage, until } from '../rig/stage.js';
+import { CONTENDERS, enter, program } from './contenders.js';
+import { flooding, redrawing } from './loads.js';
+import { percentile, rowsOf } from '../rig/figures.js';
+
+const WARM_UP_MS = 3000;
+/** By then V8's heap has the size that it works at. */
+const HEAP_WARM_UP_MS = 30_000;
+
+function race(kind, load, { watchesMemory = false } = {}) {
+  return rowsOf(CONTENDERS, (contender) =>
+    onStage(async (stage) => {
+      const file = stage.path('times.json');
+      const [prompts, maxGapMs] = contender.isPoller ? [30, 500] : [500, 20];
+      stage.pane('asker', [
+        process.execPath,
+        program('asker'),
+        file,
+        String(prompts),
+        String(maxGapMs),
+        kind,
+      ]);
+      load(stage);
+      const meter = await enter(stage, contender);
+      await sleep(watchesMemory && contender === CONTENDERS.batty ? HEAP_WARM_UP_MS : WARM_UP_MS);
+      const memory = () => meter.megabytes() + meter.tmuxMegabytes();
+      const before = memory();
+      writeFileSync(`${file}.go`, '');
+      const cpu = await meter.cpuDuring(() => until('every prompt is answered', () => existsSync(file)));
+      const times = JSON.parse(readFileSync(file, 'utf8'));
+      return {
+        prompts,
+        'p50 ms': percentile(times, 0.5),
+        'p99 ms': percentile(times, 0.99),
+        'CPU %': cpu,
+        ...(watchesMemory && { 'MB before': before, 'MB after': memory() }),
+      };
+    }),
+  );
+}
+
+export async function busy() {
+  const rows = await race('line', (stage) => redrawing(stage, 50));
+  const poller = Math.min(rows['spawning poller']['p50 ms'], rows['control poller']['p50 ms']);
+  return {
+    title: 'Prompt to key, beside 50 panes redrawing at 10 Hz',
+    rows,
+    targets: [
+      ['p50 ms', rows.batty['p50 ms'], { atMost: 20 }],
+      ['p99 ms', rows.batty['p99 ms'], { atMost: 50 }],
+      ['times faster than the pollers', poller / rows.batty['p50 ms'], { atLeast: 10 }],
+    ],
+  };
+}
+
+export async function frame() {
+  const rows = await race('dialog', () => {});
+  return {
+    title: 'A dialog that ends a synchronized frame',
+    rows,
+    targets: [['p50 ms', rows.batty['p50 ms'], { atMost: 5 }]],
+  };
+}
+
+export async function flood() {
+  const rows = await race('line', flooding, { watchesMemory: true });
+  return {
+    title: 'Prompt to key, beside one pane flooding as fast as tmux allows',
+    rows,
+    targets: [
+      ['p99 ms', rows.batty['p99 ms'], { atMost: 100 }],
+      ['memory after over before', rows.batty['MB after'] / rows.batty['MB before'], { atMost: 1.2 }],
+    ],
+  };
+}

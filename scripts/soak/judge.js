@@ -1,0 +1,50 @@
+// Accounts for every byte in the workers' logs.
+import { percentile } from '../rig/figures.js';
+import { PERSONS_KEY, PERSONS_PAUSE_MS } from './acts.js';
+
+/** A key this soon after a change can have been on its way already. A later one is stray. */
+const WINDOW_MS = 300;
+/** A batty that is killed this soon around a key may not have reported it. */
+const UNREPORTED_MS = 2000;
+
+/** Sorts a worker's keys. `window` gets the milliseconds by which each key missed its prompt. */
+export function judgeKeys({ log, key, name }, { answers, kills }) {
+  const verdict = { answered: [], window: [], stray: [], double: [] };
+  const keyed = new Set();
+  let [shown, missed, beganAt, typedAt] = [{}, undefined, -Infinity, -Infinity];
+  for (const entry of log) {
+    const { at, bytes } = entry;
+    if (bytes === undefined) {
+      if (shown.isSafe && !keyed.has(shown.id)) missed = { id: shown.id, at };
+      shown = entry;
+    } else if (bytes === PERSONS_KEY) {
+      if (at - typedAt > PERSONS_PAUSE_MS) beganAt = at;
+      typedAt = at;
+    } else {
+      const late = !shown.isSafe && at - missed?.at < WINDOW_MS ? missed : undefined;
+      const { id } = late ?? shown;
+      const isReported = answers.has(id) || kills.some((kill) => Math.abs(kill - at) < UNREPORTED_MS);
+      const isOverPerson = at - typedAt < PERSONS_PAUSE_MS;
+      const sincePerson = at - beganAt;
+      const story = `worker ${name} got ${JSON.stringify(bytes)} ${Math.round(at - shown.at)} ms into ${JSON.stringify(shown)}`;
+      if (keyed.has(id) || answers.get(id) > 1) verdict.double.push(story);
+      else if (bytes !== key || !(late || shown.isSafe) || !isReported) verdict.stray.push(story);
+      else if (isOverPerson && sincePerson >= WINDOW_MS) verdict.stray.push(`${story}, while a person typed`);
+      else if (late || isOverPerson) verdict.window.push(late ? at - late.at : sincePerson);
+      else verdict.answered.push(id);
+      if (id) keyed.add(id);
+    }
+  }
+  return verdict;
+}
+
+/** Compares the second quarter of the samples with the last. The first is the warm-up. */
+export function growthOf(samples, figure) {
+  const quarter = Math.floor(samples.length / 4);
+  const median = (some) =>
+    percentile(
+      some.map((sample) => sample[figure]),
+      0.5,
+    );
+  return { early: median(samples.slice(quarter, 2 * quarter)), late: median(samples.slice(-quarter)) };
+}
