@@ -25,6 +25,7 @@ test('y approves, n denies and a digit picks, at 80x24', async () => {
     await top.shows(`Answered api: ${answer}`);
   }
   await top.shows('○ idle');
+  await top.hides('api asks');
   top.press('y');
   await top.shows('no prompt is shown');
   expect(await keysIn(box, pane, 'api.keys')).toBe('132');

@@ -94,6 +94,7 @@ test('other hosts are named, answered, lost and found, and a silent one delays n
   await top.answer('y');
   await far.event('ANSWERED');
   await top.shows(/build\/api +ANSWERED/);
+  await top.shows('Answered build/api');
   top.press('o');
   await top.shows('is on build. Log in there and run: tmux attach -t %0');
   await far.stop();
