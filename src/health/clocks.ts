@@ -1,15 +1,13 @@
 import {
   defer,
   filter,
+  ignoreElements,
   map,
   type Observable,
   of,
-  range,
-  concatMap,
   repeat,
   type SchedulerLike,
   take,
-  takeLast,
   timer,
 } from 'rxjs';
 
@@ -17,17 +15,37 @@ const MIN_STEPS = 4;
 const MAX_STEP_MS = 10_000;
 
 /**
- * Emits once batty has been awake for this long. The wait is cut into steps, and a step that ends hours
- * late because the machine slept still counts as one, so waking up does not make every worker stuck.
+ * Counts the time for which batty is awake. A wait is cut into steps, and a step that ends hours late
+ * because the machine slept still counts as one, so waking up does not make every worker stuck.
  */
-export function awakeFor(ms: number, scheduler: SchedulerLike): Observable<unknown> {
-  if (ms <= 0) return of(0);
-  const steps = Math.max(MIN_STEPS, Math.ceil(ms / MAX_STEP_MS));
-  const endOf = (step: number): number => Math.round((ms * step) / steps);
-  return range(0, steps).pipe(
-    concatMap((step) => timer(endOf(step + 1) - endOf(step), scheduler)),
-    takeLast(1),
-  );
+export class Stopwatch {
+  readonly #scheduler: SchedulerLike;
+  #countedMs: number;
+  #countedAt: number;
+
+  /** Starts at `now`, with the time from `since` already on it. */
+  constructor(scheduler: SchedulerLike, since: number, now: number) {
+    this.#scheduler = scheduler;
+    this.#countedMs = Math.max(0, now - since);
+    this.#countedAt = now;
+  }
+
+  /** Emits once it shows this much. */
+  reaches(ms: number): Observable<unknown> {
+    const stepMs = Math.min(MAX_STEP_MS, Math.ceil(ms / MIN_STEPS));
+    return defer(() => {
+      const remaining = ms - this.#count(stepMs);
+      if (remaining <= 0) return of(0);
+      return timer(Math.min(remaining, stepMs), this.#scheduler).pipe(ignoreElements());
+    }).pipe(repeat(), take(1));
+  }
+
+  #count(mostMs: number): number {
+    const now = this.#scheduler.now();
+    this.#countedMs += Math.min(mostMs, Math.max(0, now - this.#countedAt));
+    this.#countedAt = now;
+    return this.#countedMs;
+  }
 }
 
 /** Emits once the clock shows this time. A single timer would be late by however long the machine slept. */

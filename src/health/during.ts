@@ -1,7 +1,6 @@
 import {
   concatMap,
   connect,
-  defer,
   distinctUntilChanged,
   EMPTY,
   isObservable,
@@ -17,7 +16,7 @@ import { endOf } from '../core/end-of.js';
 import type { Finding } from '../core/events.js';
 import type { StoredStretch } from '../core/memory.js';
 import type { Reading } from '../detect/reading.js';
-import { awakeFor } from './clocks.js';
+import { Stopwatch } from './clocks.js';
 import type { Watch } from './watch.js';
 
 export interface Condition {
@@ -47,6 +46,7 @@ export function during<Result>(
 ): OperatorFunction<Reading, Result> {
   return connect((readings$) => {
     let latest: Reading;
+    const stretchOf = stretchMaker(watch, condition, () => latest);
     return readings$.pipe(
       tap((reading) => (latest = reading)),
       map((reading) => ({
@@ -56,7 +56,7 @@ export function during<Result>(
       })),
       distinctUntilChanged((a, b) => a.key === b.key && a.isUnknown === b.isUnknown && a.config === b.config),
       switchMap(({ key, isUnknown }) => {
-        if (key !== undefined) return react(stretchOf(watch, condition, key, () => latest));
+        if (key !== undefined) return react(stretchOf(key));
         // A half-drawn screen stops the alerts, and the same stretch may go on after it.
         if (!isUnknown) store(watch, condition, undefined, 'note');
         return EMPTY;
@@ -66,30 +66,35 @@ export function during<Result>(
   });
 }
 
-function stretchOf(watch: Watch, condition: Condition, key: string, latest: () => Reading): Stretch {
+/** Gives the stretch for a key. One that goes on keeps its stopwatch, since the date would count sleep too. */
+function stretchMaker(watch: Watch, condition: Condition, latest: () => Reading): (key: string) => Stretch {
   const { memory, scheduler } = watch;
-  const earlier = memory.recall().stretches?.[condition.name];
-  let stored = earlier?.key === key ? earlier : { key, since: scheduler.now(), alerts: {} };
-  if (stored !== earlier) store(watch, condition, condition.isFleeting ? undefined : stored, 'note');
-
-  const { since } = stored;
-  const lasts = (ms: number): Observable<unknown> =>
-    defer(() => awakeFor(ms - Math.max(0, scheduler.now() - since), scheduler));
-  return {
-    since,
-    latest,
-    lasts,
-    alert: (name, ms, find) =>
-      name in stored.alerts
-        ? EMPTY
-        : lasts(ms).pipe(
-            map(find),
-            concatMap((found) => (isObservable(found) ? found : of(found))),
-            tap((finding) => {
-              stored = { ...stored, alerts: { ...stored.alerts, [name]: finding } };
-              store(watch, condition, stored, 'remember');
-            }),
-          ),
+  let running: Stopwatch | undefined;
+  return (key) => {
+    const now = scheduler.now();
+    const earlier = memory.recall().stretches?.[condition.name];
+    let stored = earlier?.key === key ? earlier : { key, since: now, alerts: {} };
+    if (stored !== earlier) {
+      store(watch, condition, condition.isFleeting ? undefined : stored, 'note');
+      running = undefined;
+    }
+    const stopwatch = (running ??= new Stopwatch(scheduler, stored.since, now));
+    return {
+      since: stored.since,
+      latest,
+      lasts: (ms) => stopwatch.reaches(ms),
+      alert: (name, ms, find) =>
+        name in stored.alerts
+          ? EMPTY
+          : stopwatch.reaches(ms).pipe(
+              map(find),
+              concatMap((found) => (isObservable(found) ? found : of(found))),
+              tap((finding) => {
+                stored = { ...stored, alerts: { ...stored.alerts, [name]: finding } };
+                store(watch, condition, stored, 'remember');
+              }),
+            ),
+    };
   };
 }
 

@@ -1,7 +1,6 @@
 import { map, timer } from 'rxjs';
 import { describe, expect, test } from 'vitest';
 import { passingMemory } from '../../src/core/memory.js';
-import { awakeFor } from '../../src/health/clocks.js';
 import { draftAlerts } from '../../src/health/draft-alerts.js';
 import { crashAlerts, exitAlerts, failureAlerts, retryAlerts } from '../../src/health/error-alerts.js';
 import { idleAlerts } from '../../src/health/idle-alerts.js';
@@ -9,7 +8,6 @@ import { contextAlerts, subagentAlerts } from '../../src/health/load-alerts.js';
 import { staleAlerts, unknownAlerts } from '../../src/health/stale-alerts.js';
 import { waitingAlerts } from '../../src/health/waiting-alerts.js';
 import { mergeWorkers } from '../../src/supervisor/merge-workers.js';
-import { VirtualClock } from '../../src/supervisor/virtual-clock.js';
 import { marbles, reading } from '../support/health.js';
 
 describe('idle', () => {
@@ -70,18 +68,25 @@ describe('no progress', () => {
   test('is never said of a worker that is idle or waits', () => {
     marbles(staleAlerts, 'i 10m p 10m d 10m r 10m |', '40m ----|');
   });
+});
 
-  test('is not counted while the machine sleeps', () => {
-    const clock = new VirtualClock();
-    const firedAt = [];
-    // The first timer fires eight hours late.
-    const sleepy = {
-      now: () => clock.now(),
-      schedule: (work, ms, state) => clock.schedule(work, clock.now() === 0 ? 8 * 3_600_000 : ms, state),
-    };
-    awakeFor(300_000, sleepy).subscribe(() => firedAt.push(clock.now()));
-    clock.advanceTo(9 * 3_600_000);
-    expect(firedAt).toEqual([8 * 3_600_000 + 290_000]);
+describe('time in which the machine sleeps', () => {
+  const NIGHT_MS = 8 * 3_600_000;
+  const EVENTS = { s: { type: 'WORKER_STALE' }, x: { type: 'WORKER_STUCK' } };
+  const sleepsAt = (moment) => ({ dateAt: (ms) => (ms < moment ? ms : ms + NIGHT_MS) });
+
+  test('is not counted', () => {
+    marbles(staleAlerts, 'w', '1m s 239999ms x', EVENTS, sleepsAt(30_000));
+  });
+
+  test('is not made up for at a half-drawn screen after it', () => {
+    marbles(staleAlerts, 'w 2m uw', '1m s 239999ms x', EVENTS, sleepsAt(90_000));
+    marbles(waitingAlerts, 'p 2m up', '5m x', EVENTS, sleepsAt(90_000));
+  });
+
+  test.each([1, 2, 3])('takes at most ten seconds off, if it falls after look %i at the clock', (looks) => {
+    const dateAt = (ms) => (looks-- > 0 ? ms : ms + NIGHT_MS);
+    marbles(waitingAlerts, 'p 289998ms |', '289999ms |', {}, { dateAt });
   });
 });
 

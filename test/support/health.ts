@@ -35,6 +35,7 @@ export function marbles(rule, input, expected, events = {}, options = {}) {
     trees = [undefined],
     deliveries = ['delivered'],
     startAt = 0,
+    dateAt = (ms) => startAt + ms,
   } = options;
   const config = checkConfig(settings);
   const inTurn = (list) => (list.length > 1 ? list.shift() : list[0]);
@@ -53,7 +54,7 @@ export function marbles(rule, input, expected, events = {}, options = {}) {
       },
     };
     const clock = {
-      now: () => startAt + scheduler.now(),
+      now: () => dateAt(scheduler.now()),
       schedule: (...args) => scheduler.schedule(...args),
     };
     const watch = {
