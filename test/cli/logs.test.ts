@@ -1,6 +1,7 @@
-import { appendFileSync, renameSync, rmSync } from 'node:fs';
+import { appendFileSync, renameSync, rmSync, utimesSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { byTime } from '../../src/control/journal/by-time.js';
+import { journalPage } from '../../src/control/journal/pages.js';
 import { sandbox, until } from '../support/sandbox.js';
 
 const JOURNAL = '.batty/logs/execution.jsonl';
@@ -99,6 +100,29 @@ test('-f shows each event once, through a half-written line, rotation, emptying 
   box.write(JOURNAL, warning('e'));
   await shows('e');
   expect(messages(run)).toEqual(['a', 'b', 'c', 'd', 'e']);
+});
+
+test('files that were written in one tick of the clock are neither repeated nor missed', async () => {
+  const box = sandbox();
+  const write = (file, message) => {
+    box.write(file, warning(message));
+    utimesSync(box.path(file), 1e9, 1e9);
+  };
+  let after = null;
+  const next = async () => {
+    const page = await journalPage(box.path(JOURNAL), { after, waits: false }, new AbortController().signal);
+    after = page.place;
+    return page.events.map(({ message }) => message);
+  };
+  write(older(1), 'a');
+  write(JOURNAL, 'b');
+  expect([await next(), await next()]).toEqual([['a'], ['b']]);
+  write(JOURNAL, 'c');
+  expect(await next()).toEqual(['c']);
+  rmSync(box.path(JOURNAL));
+  expect(await next()).toEqual([]);
+  write(JOURNAL, 'd');
+  expect(await next()).toEqual(['d']);
 });
 
 test('several journals are merged by time', async () => {

@@ -2,7 +2,7 @@ import { type FSWatcher, watch } from 'node:fs';
 import { dirname } from 'node:path';
 import type { BattyEvent } from '../../core/events.js';
 import { parseEvent } from './events.js';
-import { holds, type Part, type Place, placeIn, readPart, withParts } from './parts.js';
+import { holds, isNewer, type Part, type Place, placeIn, readPart, withParts } from './parts.js';
 
 export interface JournalQuery {
   /** From the last page. Null for the start. */
@@ -45,7 +45,7 @@ export async function journalPage(
 function pageAfter(parts: readonly Part[], after: Place | null): JournalPage {
   const held = after && parts.find((part) => holds(part, after));
   // If the reader's file is gone or was emptied, it goes on with what has been written since.
-  const first = held ?? parts.find(({ changedMs }) => !after || changedMs >= after.changedMs);
+  const first = held ?? parts.find((part) => !after || isNewer(part, after));
   const from = after && held ? after.offset : 0;
   const unread = first ? parts.slice(parts.indexOf(first)) : [];
   const part = unread.find((each) => each.size > (each === first ? from : 0));

@@ -18,6 +18,7 @@ export interface Part {
   readonly inode: string;
   readonly size: number;
   readonly changedMs: number;
+  readonly isRotated: boolean;
 }
 
 const HEAD_BYTES = 128;
@@ -27,7 +28,7 @@ export function withParts<Result>(journalFile: string, work: (parts: readonly Pa
   const opened: Part[] = [];
   try {
     // Newest first, as files are renamed the same way: a rotation meanwhile shows one twice, but hides none.
-    for (const file of generationsOf(journalFile)) opened.push(...openPart(file));
+    for (const file of generationsOf(journalFile)) opened.push(...openPart(file, file !== journalFile));
     const parts = opened.filter((part) => opened.find(({ inode }) => inode === part.inode) === part);
     return work(parts.reverse());
   } catch (error) {
@@ -51,12 +52,17 @@ export function holds(part: Part, { inode, offset, head }: Place): boolean {
   return part.inode === inode && part.size >= offset && placeIn(part, offset).head === head;
 }
 
-function openPart(file: string): Part[] {
+/** Files' times are coarse. At a tie, a rotated file came before the reader's, and the live one after it. */
+export function isNewer(part: Part, { changedMs }: Place): boolean {
+  return part.isRotated ? part.changedMs > changedMs : part.changedMs >= changedMs;
+}
+
+function openPart(file: string, isRotated: boolean): Part[] {
   try {
     // Opening a FIFO would block.
     const descriptor = openSync(file, constants.O_RDONLY | constants.O_NONBLOCK);
     const { ino, size, mtimeMs } = fstatSync(descriptor, { bigint: true });
-    return [{ descriptor, inode: String(ino), size: Number(size), changedMs: Number(mtimeMs) }];
+    return [{ descriptor, inode: String(ino), size: Number(size), changedMs: Number(mtimeMs), isRotated }];
   } catch (error) {
     if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return [];
     throw error;
