@@ -73,19 +73,19 @@ describe('the webhook', () => {
   });
 
   test.each([
-    ['hangs', Array(9).fill([]), 4, 'it did not answer within 200ms'],
-    ['refuses', [[404]], 1, 'it answered 404'],
-  ])('that %s is given up on, and harms no other sink', async (_, replies, tries, fault) => {
+    ['hangs', Array(9).fill([]), 4, '3s', 'it did not answer within 3s'],
+    ['refuses', [[404]], 1, '30s', 'it answered 404'],
+  ])('that %s is given up on, and harms no other sink', async (_, replies, tries, timeout, fault) => {
     const { requests, address } = await webhook(...replies);
     const box = sandbox('');
     box.configure(
-      `[notify]\nwebhook = "http://${address}"\ntimeout = "200ms"\nconductor = "boss"\nconductor_events = ["escalated"]`,
+      `[notify]\nwebhook = "http://${address}"\ntimeout = "${timeout}"\nconductor = "boss"\nconductor_events = ["escalated"]`,
     );
     const boss = startAgent(box, 'boss');
     box.session('w', asks('Go?'));
     const run = box.supervise('--watch', 'w');
     await boss.hears(1);
-    await run.event('WARNING', { message: `a notice did not reach the webhook: ${fault}` }, 30_000);
+    await run.event('WARNING', { message: `a notice did not reach the webhook: ${fault}` }, 60_000);
     expect(requests).toHaveLength(tries);
   });
 });
@@ -96,7 +96,7 @@ test.each([
   ['["/dev/null"]', '/dev/null is not executable'],
   ['["sh", "-c", "sleep 999; :"]', 'sh did not end within 1s'],
 ])('a command that fails is logged: %s', async (command, fault) => {
-  const box = sandbox(`[notify]\ncommand = ${command}\ntimeout = 1`);
+  const box = sandbox(`[notify]\ncommand = ${command}\ntimeout = ${command.includes('sleep') ? 1 : 30}`);
   box.session('w', asks('Go?'));
   await box
     .supervise('--watch', 'w')

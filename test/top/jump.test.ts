@@ -27,6 +27,7 @@ test('outside tmux, o attaches, and top is back after a detach', async () => {
   const top = openTop(box);
   await jumpFrom(box, top);
   await until(() => seats(box) === agent.pane);
+  await top.hides('Workers');
   top.press('hello');
   await until(() => agent.keys() === 'hello');
   top.press('\x02d');
