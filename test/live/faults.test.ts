@@ -28,7 +28,7 @@ test.runIf(process.platform === 'linux')(
       symlinkSync('/dev/full', file);
     }
     box.write('full', '');
-    await until(() => run.events('AUTO_ANSWERED').length === 2);
+    await until(() => run.events('AUTO_ANSWERED').length === 2 && run.events('WARNING').length >= 2);
     expect(
       run
         .events('WARNING')
@@ -39,7 +39,7 @@ test.runIf(process.platform === 'linux')(
       expect.stringMatching(/execution\.jsonl: the disk is full/),
     ]);
 
-    for (const file of files) rmSync(file);
+    for (const file of files) rmSync(file, { force: true });
     box.write('room', '');
     await until(() => box.read('.batty/logs/execution.jsonl').includes('AUTO_ANSWERED'));
     expect(await run.stop()).toMatchObject({ status: 0 });
